@@ -1,0 +1,92 @@
+"""The command line."""
+
+import argparse
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from . import debian, quick
+from .process import ForkError, say
+from .project import Project
+from .workspace import Workspace
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="./fork", description="Warpfold's LLVM fork.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def add(name: str, summary: str, *, source: bool = True) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=summary, description=summary)
+        if source:
+            command.add_argument(
+                "--source",
+                type=Path,
+                metavar="PATH",
+                help="make llvm-project/ from this release tarball or git clone, not a download",
+            )
+        return command
+
+    run = add("run", "build the toolchain, then compile FILE with it and run it")
+    run.add_argument("file", type=Path, metavar="FILE")
+    run.add_argument(
+        "flags", nargs=argparse.REMAINDER, help="compiler flags; after --, the program's arguments"
+    )
+    add("test", "build the toolchain and run the tests").add_argument(
+        "only", nargs="*", metavar="SUITE|PATH", help="run only these suites or test files"
+    )
+    add("build", "build the toolchain in build/toolchain/")
+    add("bench", "compare the reduction code of stock LLVM with ours")
+    add("lint", "run the formatters, linters and type checker")
+    add("checkout", "make or update llvm-project/").add_argument(
+        "--set-aside", action="store_true", help="move unsaved work to a branch and go on"
+    )
+    add("save", "write llvm-project/ back to the repository", source=False)
+    add("status", "list unsaved work in llvm-project/; exit 1 if there is any", source=False)
+    add("export", "write the series as git format-patch files").add_argument(
+        "folder", type=Path, metavar="DIR"
+    )
+    return parser
+
+
+def _prepare(project: Project, args: argparse.Namespace) -> None:
+    """Do the part of a command that changes the checkout, the series or the toolchain."""
+    workspace = Workspace(project)
+    if args.command == "save":
+        workspace.save()
+    elif args.command in ("checkout", "export"):
+        if not shutil.which("git"):
+            debian.install(debian.CHECKOUT_PACKAGES)
+        workspace.checkout(args.source, set_aside=args.command == "checkout" and args.set_aside)
+        if args.command == "export":
+            print(*workspace.export(args.folder), sep="\n")
+    else:
+        quick.check_location(project)
+        debian.install(debian.build_packages(project))
+        workspace.checkout(args.source)
+        quick.build(project)
+
+
+def _dispatch(project: Project, args: argparse.Namespace) -> int:
+    if args.command == "status":
+        unsaved = Workspace(project).unsaved()
+        print("\n".join(unsaved) or "nothing unsaved")
+        return 1 if unsaved else 0
+    with project.lock():
+        _prepare(project, args)
+    return 0
+
+
+def main(root: str, arguments: list[str]) -> int:
+    args = _parser().parse_args(arguments)
+    # Inside a git hook these name the calling repository, not llvm-project/.
+    for variable in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"):
+        os.environ.pop(variable, None)
+    try:
+        return _dispatch(Project.load(Path(root)), args)
+    except (ForkError, OSError) as error:
+        print(f"fork: error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        say("interrupted; run the command again to go on")
+        return 130

@@ -1,0 +1,74 @@
+"""libomp, libomptarget and DeviceRTL, built from source by LLVM's own CMake files.
+
+Stock's clang compiles them, so an edit to the compiler does not rebuild them.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+from ..process import capture, say, show, write_if_changed
+from ..project import Project
+
+ARCHITECTURES = (
+    *("sm_70", "sm_72", "sm_75", "sm_80", "sm_86", "sm_87", "sm_89", "sm_90"),
+    *("gfx908", "gfx90a", "gfx942", "gfx1030", "gfx1100"),
+)
+
+
+def folder(project: Project) -> Path:
+    return project.build / "runtimes"
+
+
+def _options(project: Project) -> dict[str, str | Path]:
+    stock = project.stock / "bin"
+    # libomp puts its headers among the toolchain's, and expects the compiler to look there.
+    resources = f"-resource-dir={project.toolchain}/lib/clang/{project.major}"
+    return {
+        "LLVM_ENABLE_RUNTIMES": "openmp;offload",
+        "LLVM_DIR": Path(__file__).parent,
+        "STOCK_PREFIX": project.stock,
+        "PACKAGE_VERSION": project.version,
+        "LLVM_VERSION_MAJOR": project.major,
+        "LLVM_ENABLE_PER_TARGET_RUNTIME_DIR": "OFF",
+        "LLVM_USE_LINKER": "lld",
+        "LLVM_INCLUDE_TESTS": "ON",
+        "CMAKE_DISABLE_FIND_PACKAGE_Clang": "ON",
+        "CMAKE_BUILD_TYPE": "Release",
+        "CMAKE_INSTALL_PREFIX": project.toolchain,
+        "CMAKE_INSTALL_MESSAGE": "NEVER",
+        "CMAKE_BUILD_WITH_INSTALL_RPATH": "ON",
+        "CMAKE_C_COMPILER": stock / "clang",
+        "CMAKE_CXX_COMPILER": stock / "clang++",
+        "CMAKE_C_FLAGS": resources,
+        "CMAKE_CXX_FLAGS": resources,
+        "Python3_EXECUTABLE": sys.executable,
+        "CLANG_TOOL": stock / "clang",
+        "PACKAGER_TOOL": stock / "clang-offload-packager",
+        "LINK_TOOL": stock / "llvm-link",
+        "OPT_TOOL": stock / "opt",
+        "LIBOMPTARGET_DEVICE_ARCHITECTURES": ";".join(ARCHITECTURES),
+        # The cache would otherwise keep the list of plugins from the first configuration.
+        "LIBOMPTARGET_PLUGINS_TO_BUILD": "all",
+        "LIBOMP_OMPD_SUPPORT": "OFF",
+    }
+
+
+def build(project: Project, ninja: list[str]) -> None:
+    binary = folder(project)
+    options = [f"-D{name}={value}" for name, value in _options(project).items()]
+    configured, installed = binary / "configured.json", binary / "installed"
+    wanted = json.dumps(options).encode()
+    # A toolchain folder that was deleted also lost the headers that configuring writes.
+    has_headers = (project.toolchain / f"lib/clang/{project.major}/include/omp.h").exists()
+    if not (has_headers and configured.exists() and configured.read_bytes() == wanted):
+        say("configuring the runtimes")
+        installed.unlink(missing_ok=True)
+        capture(["cmake", "-GNinja", "-S", project.tree / "runtimes", "-B", binary, *options])
+        write_if_changed(configured, wanted)
+    if installed.exists() and b"no work to do" in capture(["ninja", "-C", binary, "-n"]):
+        return
+    say("building the runtimes")
+    installed.unlink(missing_ok=True)
+    show([*ninja, "-C", binary, "install"], "the runtimes did not build")
+    installed.touch()
