@@ -6,7 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from . import debian, quick
+from . import bench, debian, lint, quick, running, testing
 from .process import ForkError, say
 from .project import Project
 from .workspace import Workspace
@@ -33,7 +33,10 @@ def _parser() -> argparse.ArgumentParser:
         "flags", nargs=argparse.REMAINDER, help="compiler flags; after --, the program's arguments"
     )
     add("test", "build the toolchain and run the tests").add_argument(
-        "only", nargs="*", metavar="SUITE|PATH", help="run only these suites or test files"
+        "only",
+        nargs="*",
+        metavar="SUITE|PATH",
+        help=f"run only these suites ({', '.join(testing.SUITES)}) or paths in llvm-project/",
     )
     add("build", "build the toolchain in build/toolchain/")
     add("bench", "compare the reduction code of stock LLVM with ours")
@@ -72,8 +75,18 @@ def _dispatch(project: Project, args: argparse.Namespace) -> int:
         unsaved = Workspace(project).unsaved()
         print("\n".join(unsaved) or "nothing unsaved")
         return 1 if unsaved else 0
+    if args.command == "run":
+        running.compiler_for(args.file)  # Refuse a wrong name before the build, not after it.
     with project.lock():
         _prepare(project, args)
+    if args.command == "run":
+        return running.run(project, args.file, args.flags)
+    if args.command == "test":
+        return testing.run(project, args.only)
+    if args.command == "bench":
+        return bench.run(project)
+    if args.command == "lint":
+        return lint.run(project)
     return 0
 
 

@@ -181,13 +181,14 @@ class Graph:
         self._edge("copy", self.project.toolchain / path, [source or self.project.stock / path])
 
     def _resources(self) -> None:
-        """Clang's headers, Flang's modules and runtime, and the LTO plugin of the GNU linkers."""
+        """Clang's headers, Flang's modules and runtime, lit's tools, and the LTO plugin."""
         stock = self.project.stock
         headers = Path("lib/clang") / self.project.major / "include"
         # The OpenMP headers come from the runtimes' build.
         files = [p for p in (stock / headers).rglob("*") if not p.match("include/omp*.h")]
         files += [*stock.glob("include/flang/*.mod"), *stock.glob("include/flang/*.h")]
         files += [stock / "lib" / f"libFortran{name}.a" for name in ("Runtime", "Decimal")]
+        files += [stock / "bin" / name for name in ("FileCheck", "count", "not", "split-file")]
         for file in sorted([*files, stock / "lib/LLVMgold.so"]):
             if file.is_file():
                 self._copy(file.relative_to(stock))
@@ -218,7 +219,8 @@ class Graph:
         self._binaries()
         self._resources()
         self._rocm_libraries()
-        flags = [*compiler_flags(self.project), "-Wall", "-ivfsoverlay", "overlay.json"]
+        flags = [*compiler_flags(self.project), "-Wall", "-Wno-deprecated-declarations"]
+        flags += ["-ivfsoverlay", "overlay.json"]
         return (
             f"stock = '{self._version}'\nbin = {self.project.stock}/bin\n"
             f"cxxflags = {' '.join(flags)}\n{_RULES}\n{''.join(self._edges.values())}"

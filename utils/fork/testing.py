@@ -1,0 +1,72 @@
+"""./fork test: the suites, and the count at the end."""
+
+import os
+import sys
+import unittest
+from collections import Counter
+
+from . import lit
+from .git import BASE, Git
+from .process import say
+from .project import Project
+
+# Upstream's tests of the code that the series changes. Each suite also has the tests that the
+# series adds or edits in its subproject, wherever those are.
+_UPSTREAM = {
+    "llvm": ["llvm/test/Transforms/OpenMP"],
+    "clang": [
+        "clang/test/OpenMP",
+        "clang/test/Driver/amdgpu-openmp-toolchain.c",
+        "clang/test/Driver/fopenmp.c",
+        "clang/test/Driver/linker-wrapper.c",
+        "clang/test/Driver/openmp-offload-gpu.c",
+        "clang/test/Driver/openmp-offload-jit.c",
+    ],
+    "offload": [],
+}
+SUITES = ("fork", *_UPSTREAM)
+
+
+def _suite_paths(project: Project, suite: str) -> list[str]:
+    git = Git(project.tree)
+    touched = git.changes(BASE, "HEAD").keys() | git.uncommitted().keys()
+    upstream = _UPSTREAM[suite]
+    return upstream + sorted(
+        path
+        for path in touched
+        if path.startswith(f"{suite}/test/")
+        and path.endswith((".c", ".cpp", ".ll", ".f90"))
+        and "/Inputs/" not in path
+        and not any(f"{path}/".startswith(f"{other}/") for other in upstream)
+        and (project.tree / path).exists()
+    )
+
+
+def _run_python_tests(project: Project) -> Counter[str]:
+    tests = unittest.defaultTestLoader.discover(str(project.root / "utils/tests"))
+    result = unittest.TextTestRunner(stream=sys.stdout, buffer=True).run(tests)
+    # A test with several failing subtests is one failure.
+    problems = (test for test, _ in (*result.failures, *result.errors))
+    failed = len({getattr(test, "test_case", test).id() for test in problems})
+    skipped = len(result.skipped)
+    return Counter(passed=max(result.testsRun - failed - skipped, 0), failed=failed, skipped=skipped)
+
+
+def run(project: Project, only: list[str]) -> int:
+    totals: Counter[str] = Counter()
+    paths = []
+    for name in only or SUITES:
+        if name not in SUITES:
+            paths.append(os.path.normpath(name).removeprefix("llvm-project/"))
+            continue
+        say(f"running the {name} tests")
+        if name == "fork":
+            totals += _run_python_tests(project)
+        else:
+            totals += lit.run(project, _suite_paths(project, name))
+    if paths:
+        totals += lit.run(project, paths)
+    if totals["skipped"]:
+        print(f"{totals['skipped']} tests do not apply to this build or target")
+    print(f"{totals['passed']} passed, {totals['failed']} failed")
+    return 0 if totals["passed"] and not totals["failed"] else 1
