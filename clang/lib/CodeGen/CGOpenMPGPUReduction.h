@@ -1,0 +1,38 @@
+//===- CGOpenMPGPUReduction.h - Reduction clauses on GPUs -------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_CLANG_LIB_CODEGEN_CGOPENMPGPUREDUCTION_H
+#define LLVM_CLANG_LIB_CODEGEN_CGOPENMPGPUREDUCTION_H
+
+#include "clang/Basic/LLVM.h"
+#include "clang/Basic/SourceLocation.h"
+#include "llvm/Frontend/OpenMP/OMPGPUReduction.h"
+
+namespace clang {
+class Expr;
+class RecordDecl;
+
+namespace CodeGen {
+class CodeGenFunction;
+
+/// Combine the private copies of a construct's reduction items. The four lists
+/// are those of CGOpenMPRuntime::emitReduction.
+///
+/// \returns a record as large as the slot that each team needs, or null if the
+/// reduction needs none.
+const RecordDecl *emitGPUReduction(CodeGenFunction &CGF, SourceLocation Loc,
+                                   ArrayRef<const Expr *> Privates,
+                                   ArrayRef<const Expr *> LHSExprs,
+                                   ArrayRef<const Expr *> RHSExprs,
+                                   ArrayRef<const Expr *> ReductionOps,
+                                   llvm::omp::gpu::ReductionScope Scope);
+
+} // namespace CodeGen
+} // namespace clang
+
+#endif // LLVM_CLANG_LIB_CODEGEN_CGOPENMPGPUREDUCTION_H

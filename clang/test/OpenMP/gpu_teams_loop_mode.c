@@ -1,0 +1,17 @@
+// A separate 'teams loop' has no parallel region, so in an SPMD kernel each of
+// its iterations would run once for each thread.
+
+// RUN: %clang_cc1 -fopenmp -triple x86_64-unknown-linux-gnu \
+// RUN:   -fopenmp-targets=nvptx64-nvidia-cuda -emit-llvm-bc %s -o %t.bc
+// RUN: %clang_cc1 -fopenmp -triple nvptx64-nvidia-cuda -emit-llvm %s -o - \
+// RUN:   -fopenmp-is-target-device -fopenmp-host-ir-file-path %t.bc \
+// RUN:   | FileCheck %s
+
+// The third field is the execution mode, and 1 is generic.
+// CHECK: _kernel_environment = {{.*}} { i8 1, i8 1, i8 1,
+void increment(int *Values) {
+#pragma omp target
+#pragma omp teams loop
+  for (int I = 0; I < 100; ++I)
+    ++Values[I];
+}

@@ -1,0 +1,53 @@
+//===- OMPGPULoop.h - Worksharing loops on GPUs -----------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_FRONTEND_OPENMP_OMPGPULOOP_H
+#define LLVM_FRONTEND_OPENMP_OMPGPULOOP_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace llvm {
+class IRBuilderBase;
+class Value;
+
+namespace omp::gpu {
+
+/// Which thread runs which iteration. All values are i64.
+struct LoopSchedule {
+  /// Whether the teams share the iterations, or each team runs them all.
+  bool Distribute = false;
+
+  /// The size of the chunks that are dealt to the teams in turn. If null, each
+  /// team gets one part, and the parts differ by one iteration at most.
+  Value *TeamChunk = nullptr;
+
+  /// Likewise for the threads of a team, within each of the team's chunks.
+  Value *ThreadChunk = nullptr;
+
+  /// Deal single iterations to all threads of all teams in turn, whatever the
+  /// fields above say. Only for a parallel kernel, whose teams have one size.
+  bool GridStride = false;
+
+  /// How many iterations a thread takes at once, so that their loads are in
+  /// flight together. If above one, the body is emitted twice.
+  unsigned Batch = 1;
+};
+
+/// Emit a loop over [0, \p TripCount), an i64, for the threads of the current
+/// parallel region. A thread runs its iterations in increasing order. The loop
+/// does not synchronize, and every thread leaves it.
+///
+/// \p B is at the end of a block without a terminator: on entry, around each
+/// call of \p Body, and on return.
+void emitLoop(IRBuilderBase &B, Value *TripCount, const LoopSchedule &Schedule,
+              function_ref<void(Value *Iteration)> Body);
+
+} // namespace omp::gpu
+} // namespace llvm
+
+#endif // LLVM_FRONTEND_OPENMP_OMPGPULOOP_H

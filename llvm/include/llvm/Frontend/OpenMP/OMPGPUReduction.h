@@ -1,0 +1,68 @@
+//===- OMPGPUReduction.h - Reductions on GPUs -------------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_FRONTEND_OPENMP_OMPGPUREDUCTION_H
+#define LLVM_FRONTEND_OPENMP_OMPGPUREDUCTION_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Alignment.h"
+
+namespace llvm {
+class Function;
+class IRBuilderBase;
+class Value;
+
+namespace omp {
+struct GV;
+
+namespace gpu {
+
+/// One list item of a reduction clause. Its elements move between threads as
+/// plain bytes.
+struct ReductionItem {
+  Value *Original;
+  /// The calling thread's copy. The reduction overwrites it.
+  Value *Private;
+  /// `void (ptr Out, ptr In)`, which folds one element into another.
+  Function *Combiner;
+  uint64_t ElementSize;
+  Align Alignment;
+  uint64_t NumElements = 1;
+};
+
+/// Whose private copies are combined. All of these threads must get to the
+/// reduction, and one of them updates the original.
+enum class ReductionScope {
+  /// The threads of the innermost parallel region.
+  Region,
+  /// All threads of all teams of an SPMD kernel.
+  Grid,
+  /// The main threads of all teams of a generic kernel.
+  MainThreads,
+};
+
+/// The largest element, which must fit in a team's shared memory.
+inline constexpr uint64_t MaxReductionElementSize = 16 << 10;
+
+/// The buffer length, for OpenMPIRBuilder::createTargetDeinit, that asks the
+/// host runtime for as many slots as the launch has teams.
+inline constexpr int32_t SlotPerTeam = -1;
+
+/// Emit a reduction of \p Items. \p B is at the end of a block without a
+/// terminator, on entry and on return.
+///
+/// \returns the size of a team's slot, to be passed to createTargetDeinit, or
+/// zero if the reduction stays within a team.
+uint64_t emitReduction(IRBuilderBase &B, ArrayRef<ReductionItem> Items,
+                       ReductionScope Scope, const GV &Grid);
+
+} // namespace gpu
+} // namespace omp
+} // namespace llvm
+
+#endif // LLVM_FRONTEND_OPENMP_OMPGPUREDUCTION_H

@@ -1,0 +1,180 @@
+//===- OMPGPULoop.cpp - Worksharing loops on GPUs -------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// `distribute` and `for` as one loop nest inside the parallel region, so that a
+// thread keeps its partial results in registers across all of its team's
+// chunks. The iterations go where DeviceRTL's static schedules would put them:
+// two loops with the same schedule agree, whichever way each was emitted.
+//
+// All arithmetic is on 64 bits, so a trip count near the limit of a 32-bit
+// counter cannot wrap.
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Frontend/OpenMP/OMPGPULoop.h"
+#include "OMPControlFlow.h"
+#include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
+
+using namespace llvm;
+using namespace llvm::omp::gpu;
+
+namespace {
+
+/// The iterations [Begin, End).
+struct Range {
+  Value *Begin;
+  Value *End;
+};
+
+/// One of the teams or threads that share a range.
+struct Member {
+  Value *Id;
+  Value *Count;
+};
+
+class LoopEmitter {
+public:
+  LoopEmitter(IRBuilderBase &B, const LoopSchedule &Schedule,
+              function_ref<void(Value *)> Body)
+      : B(B), Schedule(Schedule), Body(Body) {}
+
+  void emit(Value *TripCount) {
+    const Range All = {B.getInt64(0), TripCount};
+    const Member Thread =
+        isParallelKernel(*B.GetInsertBlock()->getParent())
+            ? getMember(Primitive::ThreadId, Primitive::BlockSize)
+            : getMember(Primitive::RegionThreadId, Primitive::RegionSize);
+    if (!Schedule.Distribute && !Schedule.GridStride) {
+      shareAmongThreads(All, Thread);
+      return;
+    }
+
+    const Member Team = getMember(Primitive::TeamId, Primitive::NumTeams);
+    if (Schedule.GridStride) {
+      Value *First =
+          B.CreateNUWAdd(B.CreateNUWMul(Team.Id, Thread.Count), Thread.Id);
+      emitStrided({First, TripCount}, B.CreateNUWMul(Team.Count, Thread.Count));
+    } else if (Schedule.TeamChunk && dealsSingleIterations()) {
+      emitRows(All, Team, Thread);
+    } else {
+      share(All, Team, Schedule.TeamChunk, "omp.team.chunk",
+            [&](Range Part) { shareAmongThreads(Part, Thread); });
+    }
+  }
+
+private:
+  Member getMember(Primitive Id, Primitive Count) {
+    auto Get = [&](Primitive P) {
+      return B.CreateZExt(emitPrimitive(B, P), B.getInt64Ty());
+    };
+    return {Get(Id), Get(Count)};
+  }
+
+  bool dealsSingleIterations() const {
+    return Schedule.ThreadChunk == B.getInt64(1);
+  }
+
+  /// Run every \p Step'th iteration of \p R.
+  void emitStrided(Range R, Value *Step) {
+    if (Schedule.Batch > 1) {
+      Value *Span = B.CreateNUWMul(Step, B.getInt64(Schedule.Batch - 1));
+      Value *Limit = B.CreateBinaryIntrinsic(Intrinsic::usub_sat, R.End, Span);
+      R.Begin =
+          emitFor(B, R.Begin, Limit, B.CreateNUWAdd(Span, Step), "omp.batch",
+                  [&](Value *First) {
+                    emitRepeat(B, B.getInt64(Schedule.Batch), "omp.batch.item",
+                               [&](Value *Item) {
+                                 Value *Offset = B.CreateNUWMul(Item, Step);
+                                 Body(B.CreateNUWAdd(First, Offset));
+                               });
+                  });
+    }
+    emitFor(B, R.Begin, R.End, Step, "omp.iteration", Body);
+  }
+
+  /// Where chunk number \p Index starts in a range of \p Length iterations, or
+  /// \p Length if the range ends before it.
+  Value *getChunkOffset(Value *Index, Value *Chunk, Value *Length) {
+    Value *Product =
+        B.CreateBinaryIntrinsic(Intrinsic::umul_with_overflow, Index, Chunk);
+    Value *Overflows = B.CreateExtractValue(Product, 1);
+    Value *Offset = emitUMin(B, B.CreateExtractValue(Product, 0), Length);
+    return B.CreateSelect(Overflows, Length, Offset);
+  }
+
+  /// A chunk size below one, which a run-time schedule may have, asks for one
+  /// chunk a member.
+  Value *getChunkSize(Value *Chunk, Value *Length, Member M) {
+    Value *Even = B.CreateNUWAdd(B.CreateUDiv(Length, M.Count), B.getInt64(1));
+    return B.CreateSelect(B.CreateICmpSGT(Chunk, B.getInt64(0)), Chunk, Even);
+  }
+
+  Range getChunk(Value *Begin, Value *Chunk, Value *End) {
+    return {Begin,
+            B.CreateNUWAdd(Begin, emitUMin(B, Chunk, B.CreateSub(End, Begin)))};
+  }
+
+  /// Call \p Run on each part of \p R that belongs to \p M.
+  void share(Range R, Member M, Value *Chunk, const Twine &Name,
+             function_ref<void(Range)> Run) {
+    Value *Length = B.CreateNUWSub(R.End, R.Begin);
+    if (!Chunk) {
+      // The first members each take one of the iterations that are left over.
+      Value *Size = B.CreateUDiv(Length, M.Count);
+      Value *Left = B.CreateURem(Length, M.Count);
+      auto GetStart = [&](Value *Id) {
+        Value *Begin = B.CreateNUWAdd(R.Begin, B.CreateNUWMul(Id, Size));
+        return B.CreateNUWAdd(Begin, emitUMin(B, Id, Left));
+      };
+      Run({GetStart(M.Id), GetStart(B.CreateNUWAdd(M.Id, B.getInt64(1)))});
+      return;
+    }
+    Chunk = getChunkSize(Chunk, Length, M);
+    Value *First = B.CreateNUWAdd(R.Begin, getChunkOffset(M.Id, Chunk, Length));
+    emitFor(B, First, R.End, getChunkOffset(M.Count, Chunk, Length), Name,
+            [&](Value *Begin) { Run(getChunk(Begin, Chunk, R.End)); });
+  }
+
+  void shareAmongThreads(Range R, Member Thread) {
+    if (dealsSingleIterations())
+      emitStrided({B.CreateNUWAdd(R.Begin, Thread.Id), R.End}, Thread.Count);
+    else
+      share(R, Thread, Schedule.ThreadChunk, "omp.thread.chunk",
+            [&](Range Part) { emitStrided(Part, B.getInt64(1)); });
+  }
+
+  /// Chunks for the teams and single iterations for their threads. Usually a
+  /// chunk has one iteration for each thread. A thread's iterations are then
+  /// evenly spaced across all chunks, and one strided loop can batch them.
+  void emitRows(Range All, Member Team, Member Thread) {
+    Value *Length = All.End;
+    Value *Chunk = getChunkSize(Schedule.TeamChunk, Length, Team);
+    Value *Round = getChunkOffset(Team.Count, Chunk, Length);
+    Value *IsOneEach = B.CreateICmpEQ(Chunk, Thread.Count);
+    Value *Size = B.CreateSelect(IsOneEach, Length, Chunk);
+    Value *Distance = B.CreateSelect(IsOneEach, Length, Round);
+    Value *Step = B.CreateSelect(IsOneEach, Round, Thread.Count);
+    emitFor(B, getChunkOffset(Team.Id, Chunk, Length), Length, Distance,
+            "omp.team.chunk", [&](Value *Begin) {
+              Value *End = getChunk(Begin, Size, Length).End;
+              emitStrided({B.CreateNUWAdd(Begin, Thread.Id), End}, Step);
+            });
+  }
+
+  IRBuilderBase &B;
+  const LoopSchedule &Schedule;
+  function_ref<void(Value *)> Body;
+};
+
+} // namespace
+
+void llvm::omp::gpu::emitLoop(IRBuilderBase &B, Value *TripCount,
+                              const LoopSchedule &Schedule,
+                              function_ref<void(Value *)> Body) {
+  LoopEmitter(B, Schedule, Body).emit(TripCount);
+}

@@ -1,0 +1,429 @@
+//===- OMPGPUReduction.cpp - Reductions on GPUs ---------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A reduction is emitted in place, for each construct, with direct calls to its
+// combiners. It has three layers:
+//
+//  warp   A tree of shuffles leaves the warp's value in its first lane.
+//  team   The first lanes put their values in shared memory and pass a barrier.
+//         Thread 0 folds them in the order of the warps.
+//  grid   Thread 0 writes the team's value to the team's own slot in global
+//         memory and takes a ticket, which releases the slot. The team with the
+//         last ticket has thereby acquired all slots. Its thread I folds slots
+//         I, I + threads, and so on, and the two layers above run once more.
+//
+// No team waits for another. Which team comes last differs from run to run, but
+// what it computes does not, so a given grid always gives the same bits.
+//
+// Nothing here knows an operator's identity: a thread without a value sits out.
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Frontend/OpenMP/OMPGPUReduction.h"
+#include "OMPControlFlow.h"
+#include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
+#include "llvm/Frontend/OpenMP/OMPGridValues.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace llvm::omp;
+using namespace llvm::omp::gpu;
+
+/// Items that together take no more than this cross a team behind one barrier.
+static constexpr uint64_t MaxSmallRecordSize = 256;
+/// Other items cross it warp by warp, through a window of this size.
+static constexpr uint64_t WindowSize = 2048;
+/// An element of more words than this is shuffled by a loop.
+static constexpr uint64_t MaxUnrolledWords = 8;
+
+static constexpr unsigned SharedAddressSpace = 3;
+static constexpr uint64_t WordSize = 4;
+
+namespace {
+
+/// Where each of some items lies in a block of memory that holds them all.
+struct Record {
+  struct Field {
+    const ReductionItem *Item;
+    uint64_t Offset;
+  };
+
+  uint64_t getSizeWith(const ReductionItem &Item) const {
+    return alignTo(End, Item.Alignment) + Item.ElementSize * Item.NumElements;
+  }
+
+  void add(const ReductionItem &Item) {
+    Fields.push_back({&Item, alignTo(End, Item.Alignment)});
+    End = getSizeWith(Item);
+    Alignment = std::max(Alignment, Item.Alignment);
+  }
+
+  uint64_t getStride() const { return alignTo(End, Alignment); }
+
+  SmallVector<Field, 4> Fields;
+  uint64_t End = 0;
+  Align Alignment;
+};
+
+class ReductionEmitter {
+public:
+  ReductionEmitter(IRBuilderBase &B, ArrayRef<ReductionItem> Items,
+                   const GV &Grid)
+      : B(B), F(*B.GetInsertBlock()->getParent()), Items(Items), Grid(Grid) {
+    for (const ReductionItem &Item : Items) {
+      Slot.add(Item);
+      if (Small.getSizeWith(Item) <= MaxSmallRecordSize)
+        Small.add(Item);
+      else
+        Large.push_back(&Item);
+    }
+  }
+
+  uint64_t getSlotSize() const {
+    return std::max<uint64_t>(Slot.getStride(), 1);
+  }
+
+  void emitForRegion() {
+    Thread = emitPrimitive(B, Primitive::RegionThreadId);
+    NumThreads = emitPrimitive(B, Primitive::RegionSize);
+    Barrier = Primitive::RegionBarrier;
+    // The only thread of a nested region may be any lane of its warp.
+    emitIf(B, B.CreateICmpUGT(NumThreads, B.getInt32(1)), "omp.red.team", [&] {
+      // Under `nowait`, a warp could otherwise come round to this construct
+      // again while thread 0 still reads the shared memory.
+      foldTeam(NumThreads, /*ThenWait=*/true);
+    });
+    inThreadZero([&] { updateOriginals(); });
+  }
+
+  void emitForGrid() {
+    Thread = emitPrimitive(B, Primitive::ThreadId);
+    NumThreads = emitPrimitive(B, Primitive::BlockSize);
+    Barrier = Primitive::BlockBarrier;
+    foldTeam(NumThreads);
+
+    Value *NumTeams = emitPrimitive(B, Primitive::NumTeams);
+    BasicBlock *Done = createNextBlock(B, "omp.red.done");
+    emitIf(B, B.CreateICmpUGT(NumTeams, B.getInt32(1)), "omp.red.grid", [&] {
+      Value *Environment = getLaunchEnvironment();
+      Value *Slots = emitPrimitive(B, Primitive::ReductionSlots, Environment);
+      Value *Flag = createShared(WordSize, Align(WordSize), "is_last");
+      inThreadZero([&] { B.CreateStore(publish(Environment, Slots), Flag); });
+      emitPrimitive(B, Barrier);
+      leaveUnless(B.CreateLoad(B.getInt32Ty(), Flag), Done);
+
+      Value *Count = emitUMin(B, NumThreads, NumTeams);
+      emitIf(B, B.CreateICmpULT(Thread, Count), "omp.red.gather",
+             [&] { foldSlots(Slots, Thread, NumTeams, NumThreads); });
+      foldTeam(Count);
+    });
+    inThreadZero([&] { updateOriginals(); });
+    B.CreateBr(Done);
+    B.SetInsertPoint(Done);
+  }
+
+  void emitForMainThreads() {
+    BasicBlock *Done = createNextBlock(B, "omp.red.done");
+    leaveUnless(emitPrimitive(B, Primitive::IsInitialThread), Done);
+    Value *NumTeams = emitPrimitive(B, Primitive::NumTeams);
+    emitIf(B, B.CreateICmpUGT(NumTeams, B.getInt32(1)), "omp.red.grid", [&] {
+      Value *Environment = getLaunchEnvironment();
+      Value *Slots = emitPrimitive(B, Primitive::ReductionSlots, Environment);
+      leaveUnless(publish(Environment, Slots), Done);
+      foldSlots(Slots, B.getInt32(0), NumTeams, B.getInt32(1));
+    });
+    updateOriginals();
+    B.CreateBr(Done);
+    B.SetInsertPoint(Done);
+  }
+
+private:
+  void inThreadZero(function_ref<void()> Body) {
+    emitIf(B, B.CreateIsNull(Thread), "omp.red.thread0", Body);
+  }
+
+  void leaveUnless(Value *Flag, BasicBlock *Exit) {
+    BasicBlock *Stay = createNextBlock(B, "omp.red.stay");
+    B.CreateCondBr(B.CreateIsNotNull(Flag), Stay, Exit);
+    B.SetInsertPoint(Stay);
+  }
+
+  Value *getLaunchEnvironment() {
+    if (isParallelKernel(F))
+      return F.getArg(0);
+    return emitPrimitive(B, Primitive::LaunchEnvironment);
+  }
+
+  Value *createShared(uint64_t Size, Align Alignment, const Twine &Name) {
+    Type *Ty = ArrayType::get(B.getInt8Ty(), Size);
+    auto *Memory = new GlobalVariable(
+        *F.getParent(), Ty, /*isConstant=*/false, GlobalValue::InternalLinkage,
+        PoisonValue::get(Ty), "__omp_reduction_" + Name, nullptr,
+        GlobalValue::NotThreadLocal, SharedAddressSpace);
+    Memory->setAlignment(Alignment);
+    return ConstantExpr::getAddrSpaceCast(Memory, B.getPtrTy());
+  }
+
+  Value *createTemporary(uint64_t NumWords, Align Alignment) {
+    IRBuilder<> Entry(&F.getEntryBlock(), F.getEntryBlock().begin());
+    Entry.SetCurrentDebugLocation(DebugLoc());
+    AllocaInst *Memory = Entry.CreateAlloca(
+        ArrayType::get(B.getInt32Ty(), NumWords), nullptr, "omp.red.received");
+    Memory->setAlignment(std::max(Alignment, Align(WordSize)));
+    return Entry.CreateAddrSpaceCast(Memory, B.getPtrTy());
+  }
+
+  Value *advance(Value *Base, Value *Index, uint64_t Stride) {
+    Value *Offset =
+        B.CreateNUWMul(B.CreateZExt(Index, B.getInt64Ty()), B.getInt64(Stride));
+    return Offset == B.getInt64(0) ? Base : B.CreateInBoundsPtrAdd(Base, Offset);
+  }
+
+  Value *getField(Value *Base, const Record::Field &Field) {
+    return advance(Base, B.getInt64(1), Field.Offset);
+  }
+
+  void copy(const ReductionItem &Item, Value *To, Value *From, Value *Count) {
+    B.CreateMemCpy(To, Item.Alignment, From, Item.Alignment,
+                   B.CreateNUWMul(Count, B.getInt64(Item.ElementSize)));
+  }
+
+  void combine(const ReductionItem &Item, Value *Out, Value *In, Value *Count) {
+    emitRepeat(B, Count, "omp.red.element", [&](Value *Index) {
+      CallInst *Call =
+          B.CreateCall(Item.Combiner, {advance(Out, Index, Item.ElementSize),
+                                       advance(In, Index, Item.ElementSize)});
+      Call->setCallingConv(Item.Combiner->getCallingConv());
+    });
+  }
+
+  Value *getLength(const ReductionItem &Item) {
+    return B.getInt64(Item.NumElements);
+  }
+
+  /// Write the private copies to record number \p Index at \p Base.
+  void storeRecord(const Record &R, Value *Base, Value *Index) {
+    Value *Memory = advance(Base, Index, R.getStride());
+    for (const Record::Field &Field : R.Fields)
+      copy(*Field.Item, getField(Memory, Field), Field.Item->Private,
+           getLength(*Field.Item));
+  }
+
+  /// Fold every \p Step'th record of [\p Begin, \p End) into the private copies.
+  void foldRecords(const Record &R, Value *Base, Value *Begin, Value *End,
+                   Value *Step) {
+    emitFor(B, Begin, End, Step, "omp.red.record", [&](Value *Index) {
+      Value *Memory = advance(Base, Index, R.getStride());
+      for (const Record::Field &Field : R.Fields)
+        combine(*Field.Item, Field.Item->Private, getField(Memory, Field),
+                getLength(*Field.Item));
+    });
+  }
+
+  /// Copy the element at \p From, as the lane \p Distance further up has it, to
+  /// a temporary.
+  Value *shuffle(const ReductionItem &Item, Value *From, Value *Distance,
+                 Value *NumLanes) {
+    const uint64_t NumWords = divideCeil(Item.ElementSize, WordSize);
+    Value *Received = createTemporary(NumWords, Item.Alignment);
+    if (Item.ElementSize % WordSize)
+      B.CreateStore(B.getInt32(0),
+                    advance(Received, B.getInt64(NumWords - 1), WordSize));
+    copy(Item, Received, From, B.getInt64(1));
+
+    auto ShuffleWord = [&](Value *Index) {
+      Value *Address = advance(Received, Index, WordSize);
+      // Padding has no defined value.
+      Value *Word = B.CreateFreeze(B.CreateLoad(B.getInt32Ty(), Address));
+      B.CreateStore(
+          emitPrimitive(B, Primitive::ShuffleDown, {Word, Distance, NumLanes}),
+          Address);
+    };
+    if (NumWords > MaxUnrolledWords)
+      emitRepeat(B, B.getInt64(NumWords), "omp.red.word", ShuffleWord);
+    else
+      for (uint64_t Index = 0; Index != NumWords; ++Index)
+        ShuffleWord(B.getInt64(Index));
+    return Received;
+  }
+
+  /// Fold the values of the threads below \p Count into the first lane of each
+  /// one's warp. All threads take part.
+  void foldWarp(Value *Count) {
+    const unsigned WarpSize = Grid.GV_Warp_Size;
+    Value *Lane = B.CreateAnd(Thread, WarpSize - 1);
+    Value *FirstLane = B.CreateSub(Thread, Lane);
+    Value *NumLanes =
+        emitUMin(B, B.CreateSub(NumThreads, FirstLane), B.getInt32(WarpSize));
+    emitRepeat(B, B.getInt32(Log2_32(WarpSize)), "omp.red.step", [&](Value *I) {
+      Value *Distance = B.CreateLShr(B.getInt32(WarpSize / 2), I);
+      Value *IsReceiver = B.CreateICmpULT(Lane, Distance);
+      Value *Sender = B.CreateNUWAdd(Thread, Distance);
+      Value *Receives = B.CreateAnd(IsReceiver, B.CreateICmpULT(Sender, Count));
+      for (const ReductionItem &Item : Items)
+        emitRepeat(B, getLength(Item), "omp.red.element", [&](Value *Index) {
+          Value *Own = advance(Item.Private, Index, Item.ElementSize);
+          Value *Received = shuffle(Item, Own, Distance, NumLanes);
+          emitIf(B, Receives, "omp.red.receive",
+                 [&] { combine(Item, Own, Received, B.getInt64(1)); });
+        });
+    });
+  }
+
+  void foldSmallAcrossWarps(Value *NumWarps) {
+    if (!WarpRecords)
+      WarpRecords = createShared(Grid.maxWarpNumber() * Small.getStride(),
+                                 Small.Alignment, "warps");
+    emitIf(B, B.CreateIsNull(B.CreateAnd(Thread, Grid.GV_Warp_Size - 1)),
+           "omp.red.first.lane", [&] {
+             storeRecord(Small, WarpRecords,
+                         B.CreateLShr(Thread, Log2_32(Grid.GV_Warp_Size)));
+           });
+    emitPrimitive(B, Barrier);
+    inThreadZero([&] {
+      foldRecords(Small, WarpRecords, B.getInt32(1), NumWarps, B.getInt32(1));
+    });
+  }
+
+  void foldLargeAcrossWarps(const ReductionItem &Item, Value *Count) {
+    if (!Window) {
+      uint64_t Size = WindowSize;
+      for (const ReductionItem *Other : Large)
+        Size = std::max(Size, Other->ElementSize);
+      Window = createShared(Size, Slot.Alignment, "window");
+    }
+    Value *Capacity =
+        B.getInt64(std::max<uint64_t>(WindowSize / Item.ElementSize, 1));
+    Value *WarpSize = B.getInt32(Grid.GV_Warp_Size);
+    emitFor(B, WarpSize, Count, WarpSize, "omp.red.warp", [&](Value *Sender) {
+      emitFor(B, B.getInt64(0), getLength(Item), Capacity, "omp.red.window",
+              [&](Value *First) {
+                Value *Own = advance(Item.Private, First, Item.ElementSize);
+                Value *Length =
+                    emitUMin(B, Capacity, B.CreateSub(getLength(Item), First));
+                emitIf(B, B.CreateICmpEQ(Thread, Sender), "omp.red.send",
+                       [&] { copy(Item, Window, Own, Length); });
+                emitPrimitive(B, Barrier);
+                inThreadZero([&] { combine(Item, Own, Window, Length); });
+                emitPrimitive(B, Barrier);
+              });
+    });
+  }
+
+  /// Fold the values of the threads below \p Count into thread 0's private
+  /// copies. All threads take part.
+  void foldTeam(Value *Count, bool ThenWait = false) {
+    foldWarp(Count);
+    const unsigned WarpSize = Grid.GV_Warp_Size;
+    Value *SpansWarps = B.CreateICmpUGT(Count, B.getInt32(WarpSize));
+    emitIf(B, SpansWarps, "omp.red.warps", [&] {
+      if (!Small.Fields.empty()) {
+        Value *Padded = B.CreateNUWAdd(Count, B.getInt32(WarpSize - 1));
+        foldSmallAcrossWarps(B.CreateLShr(Padded, Log2_32(WarpSize)));
+        if (ThenWait && Large.empty())
+          emitPrimitive(B, Barrier);
+      }
+      for (const ReductionItem *Item : Large)
+        foldLargeAcrossWarps(*Item, Count);
+    });
+  }
+
+  /// Fill the team's slot. The result is nonzero if all slots are now full.
+  Value *publish(Value *Environment, Value *Slots) {
+    storeRecord(Slot, Slots, emitPrimitive(B, Primitive::TeamId));
+    return emitPrimitive(B, Primitive::ArriveIsLast, Environment);
+  }
+
+  /// Replace the private copies by the fold of every \p Step'th slot, starting
+  /// with the slot \p First, which exists.
+  void foldSlots(Value *Slots, Value *First, Value *NumTeams, Value *Step) {
+    Value *Memory = advance(Slots, First, Slot.getStride());
+    for (const Record::Field &Field : Slot.Fields)
+      copy(*Field.Item, Field.Item->Private, getField(Memory, Field),
+           getLength(*Field.Item));
+    foldRecords(Slot, Slots, B.CreateNUWAdd(First, Step), NumTeams, Step);
+  }
+
+  void updateOriginals() {
+    for (const ReductionItem &Item : Items)
+      combine(Item, Item.Original, Item.Private, getLength(Item));
+  }
+
+  IRBuilderBase &B;
+  Function &F;
+  ArrayRef<ReductionItem> Items;
+  const GV &Grid;
+
+  Record Slot;
+  Record Small;
+  SmallVector<const ReductionItem *> Large;
+
+  Value *Thread = nullptr;
+  Value *NumThreads = nullptr;
+  Primitive Barrier = Primitive::BlockBarrier;
+  /// Shared memory for Small and for Large, made when first needed.
+  Value *WarpRecords = nullptr;
+  Value *Window = nullptr;
+};
+
+} // namespace
+
+/// OpenMPOpt may later run a generic kernel on all threads, and then puts
+/// barriers around each store that it finds in the sequential code. This
+/// reduction picks its own thread, so it goes in a function that is kept from
+/// that treatment.
+static uint64_t emitForMainThreads(IRBuilderBase &B,
+                                   ArrayRef<ReductionItem> Items,
+                                   const GV &Grid) {
+  Function &Parent = *B.GetInsertBlock()->getParent();
+  SmallVector<Type *> Parameters(2 * Items.size(), B.getPtrTy());
+  Function *F = Function::Create(
+      FunctionType::get(B.getVoidTy(), Parameters, false),
+      GlobalValue::InternalLinkage, "__omp_reduce_teams", Parent.getParent());
+  F->addFnAttr(Attribute::NoInline);
+  F->setDoesNotThrow();
+  F->setConvergent();
+  for (const char *Name : {"target-cpu", "target-features"})
+    if (Parent.hasFnAttribute(Name))
+      F->addFnAttr(Parent.getFnAttribute(Name));
+
+  SmallVector<Value *> Arguments;
+  SmallVector<ReductionItem> Passed(Items);
+  for (ReductionItem &Item : Passed)
+    for (Value **Address : {&Item.Original, &Item.Private}) {
+      Arguments.push_back(*Address);
+      *Address = F->getArg(Arguments.size() - 1);
+    }
+  markSPMDAmenable(*B.CreateCall(F, Arguments));
+
+  IRBuilder<> Inner(BasicBlock::Create(B.getContext(), "entry", F));
+  ReductionEmitter Emitter(Inner, Passed, Grid);
+  Emitter.emitForMainThreads();
+  Inner.CreateRetVoid();
+  return Emitter.getSlotSize();
+}
+
+uint64_t gpu::emitReduction(IRBuilderBase &B, ArrayRef<ReductionItem> Items,
+                            ReductionScope Scope, const GV &Grid) {
+  SmallVector<ReductionItem> Flat(Items);
+  for (ReductionItem &Item : Flat) {
+    assert(Item.ElementSize <= MaxReductionElementSize && "Element too large");
+    Item.Original = B.CreateAddrSpaceCast(Item.Original, B.getPtrTy());
+    Item.Private = B.CreateAddrSpaceCast(Item.Private, B.getPtrTy());
+  }
+  if (Scope == ReductionScope::MainThreads)
+    return emitForMainThreads(B, Flat, Grid);
+
+  ReductionEmitter Emitter(B, Flat, Grid);
+  if (Scope == ReductionScope::Region) {
+    Emitter.emitForRegion();
+    return 0;
+  }
+  Emitter.emitForGrid();
+  return Emitter.getSlotSize();
+}

@@ -1,0 +1,92 @@
+//===- Primitives.cpp - Parts of GPU loops and reductions -----------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The compiler builds loops and reductions from these, with direct calls to its
+// combiners in between. See llvm/Frontend/OpenMP/OMPGPUPrimitives.h.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Shared/Environment.h"
+
+#include "Interface.h"
+#include "Mapping.h"
+#include "State.h"
+#include "Synchronization.h"
+#include "Types.h"
+#include "Utils.h"
+
+using namespace ompx;
+
+#pragma omp begin declare target device_type(nohost)
+
+extern "C" {
+
+// A parallel kernel may call the following without having set up any state.
+
+uint32_t __kmpc_gpu_thread_id() { return mapping::getThreadIdInBlock(); }
+
+uint32_t __kmpc_gpu_block_size() {
+  return mapping::getNumberOfThreadsInBlock();
+}
+
+uint32_t __kmpc_gpu_team_id() { return mapping::getBlockIdInKernel(); }
+
+uint32_t __kmpc_gpu_num_teams() { return mapping::getNumberOfBlocksInKernel(); }
+
+/// The first \p NumLanes lanes of a warp call this together. Each gets the
+/// \p Word of the lane \p Distance further up, if that is one of them.
+int32_t __kmpc_gpu_shuffle_down(int32_t Word, uint32_t Distance,
+                                uint32_t NumLanes) {
+  // Only NVPTX takes the mask, and its warps have 32 lanes.
+  const uint32_t Lanes = NumLanes < 32 ? (1U << NumLanes) - 1 : ~0U;
+  return utils::shuffleDown(Lanes, Word, Distance,
+                            static_cast<int32_t>(mapping::getWarpSize()));
+}
+
+void __kmpc_gpu_block_barrier() {
+  synchronize::threadsAligned(atomic::acq_rel);
+}
+
+void *__kmpc_gpu_reduction_slots(KernelLaunchEnvironmentTy &Launch) {
+  return Launch.ReductionBuffer;
+}
+
+/// One thread of each team calls this once, having filled the team's slot. It
+/// returns true for the last, which may then read all slots, as may its team
+/// after a barrier.
+int32_t __kmpc_gpu_arrive_is_last(KernelLaunchEnvironmentTy &Launch) {
+  // The orderings are fences because NVPTX drops those of an atomic operation.
+  // The increments form one release sequence, so the last thread's acquire
+  // pairs with the release of every other.
+  fence::kernel(atomic::release);
+  const uint32_t LastTicket = mapping::getNumberOfBlocksInKernel() - 1;
+  if (atomic::inc(&Launch.ReductionCnt, LastTicket, atomic::relaxed,
+                  atomic::MemScopeTy::device) != LastTicket)
+    return false;
+  fence::kernel(atomic::aquire);
+  return true;
+}
+
+// The rest need the state.
+
+uint32_t __kmpc_gpu_region_thread_id() { return omp_get_thread_num(); }
+
+uint32_t __kmpc_gpu_region_size() { return omp_get_num_threads(); }
+
+void __kmpc_gpu_region_barrier() { __kmpc_barrier(nullptr, 0); }
+
+int32_t __kmpc_gpu_is_initial_thread() {
+  return mapping::isInitialThreadInLevel0(mapping::isSPMDMode());
+}
+
+KernelLaunchEnvironmentTy *__kmpc_gpu_launch_environment() {
+  return &state::getKernelLaunchEnvironment();
+}
+}
+
+#pragma omp end declare target
