@@ -1,0 +1,56 @@
+//===- Arena.cpp - Stacks and shared memory -------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Arena.h"
+
+#include "llvm/Support/Alignment.h"
+#include "llvm/Support/Errno.h"
+
+#include <sys/mman.h>
+
+using namespace llvm;
+using namespace llvm::omp::target::vgpu;
+
+static constexpr uint64_t PageSize = 4096;
+
+static Error getMappingError() {
+  return createStringError("cannot reserve the virtual GPU's address space: " +
+                           sys::StrError());
+}
+
+Arena::Arena(char *Mapping)
+    : Mapping(Mapping),
+      Base(Mapping + offsetToAlignedAddr(Mapping, Align(Size))) {}
+
+Arena::~Arena() { munmap(Mapping, 2 * Size); }
+
+Expected<std::unique_ptr<Arena>> Arena::create() {
+  void *Mapping = mmap(nullptr, 2 * Size, PROT_NONE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (Mapping == MAP_FAILED)
+    return getMappingError();
+  std::unique_ptr<Arena> Result(new Arena(static_cast<char *>(Mapping)));
+  if (mprotect(Result->getShared(0), MaxTeams * SharedSize,
+               PROT_READ | PROT_WRITE))
+    return getMappingError();
+  return Result;
+}
+
+Error Arena::reserveStacks(unsigned Count) {
+  for (; NumStacks < Count; ++NumStacks)
+    if (mprotect(Base + StackStart + NumStacks * StackSize + PageSize,
+                 StackSize - PageSize, PROT_READ | PROT_WRITE))
+      return getMappingError();
+  return Error::success();
+}
+
+char *Arena::getStackTop(unsigned Index) const {
+  // Tops at the same offset in their pages would compete for a few cache sets.
+  const uint64_t Stagger = uint64_t(Index) * 320 % PageSize;
+  return Base + StackStart + (Index + 1) * StackSize - Stagger;
+}

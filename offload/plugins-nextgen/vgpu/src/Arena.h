@@ -1,0 +1,73 @@
+//===- Arena.h - Stacks and shared memory -----------------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OFFLOAD_PLUGINS_NEXTGEN_VGPU_ARENA_H
+#define OFFLOAD_PLUGINS_NEXTGEN_VGPU_ARENA_H
+
+#include "llvm/Support/Error.h"
+
+#include <cstdint>
+#include <memory>
+
+namespace llvm::omp::target::vgpu {
+
+/// The memory of the threads and teams that one launch has resident. It lies
+/// within 4 GiB of a base that is a multiple of 4 GiB, so the low half of an
+/// address serves as one of AMDGPU's 32-bit pointers. Only the pages that a
+/// kernel touches take memory.
+class Arena {
+public:
+  static constexpr unsigned MaxTeams = 8;
+  static constexpr unsigned MaxThreads = 4096;
+  /// With the page that guards it. NVIDIA GPUs have the same limit.
+  static constexpr uint64_t StackSize = 512 << 10;
+  /// For the variables of all kernels of an image together.
+  static constexpr uint64_t SharedSize = 64 << 20;
+
+  static Expected<std::unique_ptr<Arena>> create();
+  Arena(const Arena &) = delete;
+  Arena &operator=(const Arena &) = delete;
+  ~Arena();
+
+  /// Make the first \p Count stacks usable.
+  Error reserveStacks(unsigned Count);
+
+  uintptr_t getBase() const { return reinterpret_cast<uintptr_t>(Base); }
+  char *getStackTop(unsigned Index) const;
+  char *getShared(unsigned Index) const {
+    return Base + SharedStart + Index * SharedSize;
+  }
+
+  bool isStack(const void *Address) const {
+    return getOffset(Address) - StackStart < MaxThreads * StackSize;
+  }
+  bool isShared(const void *Address) const {
+    return getOffset(Address) - SharedStart < MaxTeams * SharedSize;
+  }
+
+private:
+  static constexpr uint64_t Size = uint64_t(1) << 32;
+  /// Nothing lies at offset zero, which stands for the null pointer.
+  static constexpr uint64_t SharedStart = SharedSize;
+  static constexpr uint64_t StackStart = Size / 4;
+  static_assert(SharedStart + MaxTeams * SharedSize <= StackStart &&
+                StackStart + MaxThreads * StackSize <= Size);
+
+  explicit Arena(char *Mapping);
+  uint64_t getOffset(const void *Address) const {
+    return reinterpret_cast<uintptr_t>(Address) - getBase();
+  }
+
+  char *Mapping;
+  char *Base;
+  unsigned NumStacks = 0;
+};
+
+} // namespace llvm::omp::target::vgpu
+
+#endif // OFFLOAD_PLUGINS_NEXTGEN_VGPU_ARENA_H

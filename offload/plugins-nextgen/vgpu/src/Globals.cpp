@@ -1,0 +1,225 @@
+//===- Globals.cpp - An image's variables ---------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Globals.h"
+#include "Lowering.h"
+#include "Operations.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Operator.h"
+
+#include <cstring>
+
+using namespace llvm;
+using namespace llvm::omp::target::vgpu;
+
+/// On both kinds of GPU.
+static constexpr unsigned SharedAddressSpace = 3;
+static constexpr uint64_t DynamicSharedAlignment = 256;
+
+std::optional<MutableArrayRef<char>> Globals::find(StringRef Name) const {
+  const auto Found = Exported.find(Name);
+  if (Found == Exported.end())
+    return std::nullopt;
+  return Found->second;
+}
+
+Error Globals::place(const GlobalVariable &Variable) {
+  const bool IsShared = Variable.getAddressSpace() == SharedAddressSpace;
+  if (Variable.isDeclaration()) {
+    if (IsShared || Variable.hasExternalWeakLinkage() || Variable.use_empty())
+      return Error::success();
+    return createStringError("the variable '" + Variable.getName() +
+                             "' is not defined in the device code");
+  }
+
+  const DataLayout &DL = Variable.getDataLayout();
+  const uint64_t Size = DL.getTypeAllocSize(Variable.getValueType());
+  const Align Alignment = DL.getPreferredAlign(&Variable);
+  if (IsShared) {
+    SharedOffsets[&Variable] = alignTo(SharedSize, Alignment);
+    SharedSize = alignTo(SharedSize, Alignment) + Size;
+    return Error::success();
+  }
+  auto *Address = static_cast<char *>(
+      Memory.Allocate(std::max<uint64_t>(Size, 1), Alignment));
+  std::memset(Address, 0, Size);
+  Addresses[&Variable] = Address;
+  if (!Variable.hasLocalLinkage())
+    Exported[Variable.getName()] = {Address, Size};
+  return Error::success();
+}
+
+std::optional<uint64_t> Globals::evaluate(const Constant &C,
+                                          const DataLayout &DL) {
+  if (C.isNullValue())
+    return 0;
+  if (const auto *Integer = dyn_cast<ConstantInt>(&C))
+    return Integer->getValue().tryZExtValue();
+  if (const auto *Variable = dyn_cast<GlobalVariable>(&C)) {
+    if (Variable->getAddressSpace() == SharedAddressSpace)
+      return std::nullopt;
+    return reinterpret_cast<uintptr_t>(Addresses.lookup(Variable));
+  }
+  const auto *Expression = dyn_cast<ConstantExpr>(&C);
+  if (!Expression)
+    return std::nullopt;
+  const std::optional<uint64_t> First = evaluate(*Expression->getOperand(0), DL);
+  if (!First || Expression->isCast())
+    return First;
+  if (const auto *Element = dyn_cast<GEPOperator>(Expression)) {
+    APInt Offset(DL.getIndexTypeSizeInBits(C.getType()), 0);
+    if (!Element->accumulateConstantOffset(DL, Offset))
+      return std::nullopt;
+    return *First + Offset.getSExtValue();
+  }
+  const std::optional<uint64_t> Second =
+      evaluate(*Expression->getOperand(1), DL);
+  if (Second && Expression->getOpcode() == Instruction::Add)
+    return *First + *Second;
+  if (Second && Expression->getOpcode() == Instruction::Sub)
+    return *First - *Second;
+  return std::nullopt;
+}
+
+/// The function that \p C is the address of, if any.
+static Function *getFunction(Constant &C) {
+  auto *Expression = dyn_cast<ConstantExpr>(&C);
+  if (Expression && Expression->isCast())
+    return getFunction(*Expression->getOperand(0));
+  return dyn_cast<Function>(&C);
+}
+
+bool Globals::write(Constant &C, char *To, const DataLayout &DL) {
+  Type *Ty = C.getType();
+  const uint64_t Size = DL.getTypeStoreSize(Ty);
+  if (C.isNullValue() || isa<UndefValue>(C))
+    return true;
+  if (auto *Data = dyn_cast<ConstantDataSequential>(&C)) {
+    llvm::copy(Data->getRawDataValues(), To);
+    return true;
+  }
+  if (isa<ConstantAggregate>(C)) {
+    auto *Struct = dyn_cast<StructType>(Ty);
+    return all_of(seq(C.getNumOperands()), [&](unsigned Index) {
+      Constant &Element = *C.getAggregateElement(Index);
+      const uint64_t Offset =
+          Struct ? DL.getStructLayout(Struct)->getElementOffset(Index)
+                 : Index * DL.getTypeAllocSize(Element.getType());
+      return write(Element, To + Offset, DL);
+    });
+  }
+  if (Function *F = getFunction(C); F && Size == sizeof(void *)) {
+    // The JIT only tells the addresses of functions that are exported.
+    if (F->hasLocalLinkage())
+      F->setLinkage(GlobalValue::ExternalLinkage);
+    F->setName(F->hasName() ? F->getName().str() : "unnamed");
+    Fixups.push_back({To, F->getName().str()});
+    return true;
+  }
+
+  APInt Bits;
+  if (auto *Integer = dyn_cast<ConstantInt>(&C))
+    Bits = Integer->getValue();
+  else if (auto *Real = dyn_cast<ConstantFP>(&C))
+    Bits = Real->getValueAPF().bitcastToAPInt();
+  else if (const std::optional<uint64_t> Number = evaluate(C, DL))
+    Bits = APInt(64, *Number);
+  else
+    return false;
+  StoreIntToMemory(Bits.zextOrTrunc(8 * Size), reinterpret_cast<uint8_t *>(To),
+                   Size);
+  return true;
+}
+
+/// Whether \p C holds an address or an offset that depends on the data layout.
+static bool needsRewriting(const Value *C) {
+  if (isa<GlobalVariable, ConstantExpr>(C))
+    return true;
+  const auto *Aggregate = dyn_cast<ConstantAggregate>(C);
+  return Aggregate && any_of(Aggregate->operand_values(), needsRewriting);
+}
+
+/// Such constants become instructions, at the start of the function, where they
+/// dominate every use.
+void Globals::rewriteUses(Function &F) {
+  SmallVector<Use *> Uses;
+  for (Instruction &I : instructions(F))
+    for (Use &U : I.operands())
+      if (needsRewriting(U))
+        Uses.push_back(&U);
+
+  IRBuilder<> B(&F.getEntryBlock(), F.getEntryBlock().begin());
+  Value *Shared = nullptr;
+  DenseMap<Constant *, Value *> Rewritten;
+  std::function<Value *(Constant *)> Rewrite = [&](Constant *C) -> Value * {
+    if (!needsRewriting(C))
+      return C;
+    if (Value *Known = Rewritten.lookup(C))
+      return Known;
+
+    Value *Result = PoisonValue::get(C->getType());
+    auto *Variable = dyn_cast<GlobalVariable>(C);
+    if (Variable && Variable->getAddressSpace() != SharedAddressSpace) {
+      Result = getHostAddress(Addresses.lookup(Variable), C->getType());
+    } else if (Variable) {
+      if (!Shared)
+        Shared = callHost(B, ops::getSharedMemory);
+      const uint64_t Offset =
+          Variable->isDeclaration() ? SharedSize : SharedOffsets.at(Variable);
+      Result = B.CreateAddrSpaceCast(B.CreatePtrAdd(Shared, B.getInt64(Offset)),
+                                     C->getType());
+    } else if (auto *Expression = dyn_cast<ConstantExpr>(C)) {
+      Instruction *I = Expression->getAsInstruction();
+      for (Use &Operand : I->operands())
+        Operand = Rewrite(cast<Constant>(Operand));
+      Result = B.Insert(I);
+    } else {
+      for (const unsigned Index : seq(C->getNumOperands())) {
+        Value *Element = Rewrite(C->getAggregateElement(Index));
+        Result = isa<ConstantVector>(C)
+                     ? B.CreateInsertElement(Result, Element, Index)
+                     : B.CreateInsertValue(Result, Element, Index);
+      }
+    }
+    return Rewritten[C] = Result;
+  };
+  for (Use *U : Uses)
+    U->set(Rewrite(cast<Constant>(U->get())));
+}
+
+Error Globals::extractFrom(Module &M) {
+  for (GlobalVariable &Variable : M.globals()) {
+    Variable.removeDeadConstantUsers();
+    if (Error Err = place(Variable))
+      return Err;
+  }
+  SharedSize = alignTo(SharedSize, DynamicSharedAlignment);
+
+  for (GlobalVariable &Variable : M.globals()) {
+    char *Address = Addresses.lookup(&Variable);
+    if (Address &&
+        !write(*Variable.getInitializer(), Address, M.getDataLayout()))
+      return createStringError("cannot evaluate the initializer of '" +
+                               Variable.getName() + "'");
+  }
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      rewriteUses(F);
+
+  // Only initializers and dead constants still refer to the variables.
+  for (GlobalVariable &Variable : M.globals())
+    Variable.setInitializer(nullptr);
+  for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
+    Variable.replaceAllUsesWith(PoisonValue::get(Variable.getType()));
+    Variable.eraseFromParent();
+  }
+  Addresses.clear();
+  SharedOffsets.clear();
+  return Error::success();
+}

@@ -1,0 +1,60 @@
+//===- Globals.h - An image's variables -------------------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OFFLOAD_PLUGINS_NEXTGEN_VGPU_GLOBALS_H
+#define OFFLOAD_PLUGINS_NEXTGEN_VGPU_GLOBALS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/Allocator.h"
+#include "llvm/Support/Error.h"
+
+namespace llvm::omp::target::vgpu {
+
+/// The variables of an image, laid out as the GPU has them, outside the code
+/// that the host compiles. Shared ones get an offset in each team's memory.
+class Globals {
+public:
+  /// A function's address in an initializer, known once the code is compiled.
+  struct Fixup {
+    char *Address;
+    std::string Function;
+  };
+
+  /// Take all variables out of \p M, and have its code use their addresses.
+  Error extractFrom(Module &M);
+
+  /// The memory of the variable \p Name, if the image exports it.
+  std::optional<MutableArrayRef<char>> find(StringRef Name) const;
+
+  ArrayRef<Fixup> getFixups() const { return Fixups; }
+
+  /// The size of all shared variables. Dynamic shared memory follows them.
+  uint64_t getSharedSize() const { return SharedSize; }
+
+private:
+  Error place(const GlobalVariable &Variable);
+  std::optional<uint64_t> evaluate(const Constant &C, const DataLayout &DL);
+  bool write(Constant &C, char *To, const DataLayout &DL);
+  void rewriteUses(Function &F);
+
+  BumpPtrAllocator Memory;
+  StringMap<MutableArrayRef<char>> Exported;
+  std::vector<Fixup> Fixups;
+  uint64_t SharedSize = 0;
+
+  /// Valid only during extractFrom.
+  DenseMap<const GlobalVariable *, char *> Addresses;
+  DenseMap<const GlobalVariable *, uint64_t> SharedOffsets;
+};
+
+} // namespace llvm::omp::target::vgpu
+
+#endif // OFFLOAD_PLUGINS_NEXTGEN_VGPU_GLOBALS_H

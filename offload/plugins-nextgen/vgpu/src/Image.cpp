@@ -1,0 +1,262 @@
+//===- Image.cpp - A GPU's IR, compiled for the host ----------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// No optimization runs here: the host compiles the very IR that the GPU's back
+// end would get.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Image.h"
+#include "Lowering.h"
+
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/ExecutionEngine/Orc/LLJIT.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/TargetParser/TargetParser.h"
+#include "llvm/Transforms/IPO/ExpandVariadics.h"
+
+#include <cstring>
+#include <mutex>
+
+using namespace llvm;
+using namespace llvm::omp::target::vgpu;
+
+/// Device functions get this prefix, so that none stands in for a host function
+/// of its name that the back end calls, such as memset.
+static constexpr StringLiteral FunctionPrefix = "device.";
+static constexpr StringLiteral EntryPrefix = "entry.";
+
+static unsigned getWaveSize(const Module &M) {
+  for (const Function &F : M) {
+    if (!F.hasFnAttribute("kernel") && !F.hasFnAttribute("target-cpu"))
+      continue;
+    const StringRef Features =
+        F.getFnAttribute("target-features").getValueAsString();
+    if (Features.contains("+wavefrontsize32"))
+      return 32;
+    if (Features.contains("+wavefrontsize64"))
+      return 64;
+  }
+  return 64;
+}
+
+Expected<std::optional<GPUKind>>
+omp::target::vgpu::identifyGPU(StringRef Bitcode) {
+  LLVMContext Context;
+  auto M = getLazyBitcodeModule(MemoryBufferRef(Bitcode, ""), Context,
+                                /*ShouldLazyLoadMetadata=*/true);
+  if (!M)
+    return M.takeError();
+  const Triple Target((*M)->getTargetTriple());
+  if (Target.getArch() == Triple::nvptx64)
+    return GPUKind{/*IsAMDGPU=*/false, /*WarpSize=*/32};
+  if (Target.isAMDGCN())
+    return GPUKind{/*IsAMDGPU=*/true, getWaveSize(**M)};
+  return std::nullopt;
+}
+
+/// The functions of llvm.global_ctors or llvm.global_dtors, by priority.
+static SmallVector<Function *> getStructors(const Module &M, StringRef Name) {
+  const GlobalVariable *List = M.getNamedGlobal(Name);
+  if (!List || !List->hasInitializer())
+    return {};
+  SmallVector<const User *> Entries;
+  for (const Value *Entry : List->getInitializer()->operand_values())
+    Entries.push_back(cast<User>(Entry));
+  auto GetPriority = [](const User *Entry) {
+    return cast<ConstantInt>(Entry->getOperand(0))->getZExtValue();
+  };
+  stable_sort(Entries, [&](const User *X, const User *Y) {
+    return GetPriority(X) < GetPriority(Y);
+  });
+  SmallVector<Function *> Result;
+  for (const User *Entry : Entries)
+    if (auto *F = dyn_cast<Function>(Entry->getOperand(1)->stripPointerCasts()))
+      Result.push_back(F);
+  return Result;
+}
+
+static void expandVariadics(Module &M) {
+  if (none_of(M, [](Function &F) { return F.isVarArg() && !F.isDeclaration(); }))
+    return;
+  ModuleAnalysisManager Unused;
+  ExpandVariadicsPass(ExpandVariadicsMode::Lowering).run(M, Unused);
+}
+
+/// Remove all that only means something to a GPU's linker.
+static void removeLinkerData(Module &M) {
+  for (GlobalAlias &Alias : make_early_inc_range(M.aliases())) {
+    Alias.replaceAllUsesWith(Alias.getAliasee());
+    Alias.eraseFromParent();
+  }
+  for (GlobalVariable &Variable : make_early_inc_range(M.globals()))
+    if (Variable.getName().starts_with("llvm."))
+      Variable.eraseFromParent();
+  for (GlobalObject &Object : M.global_objects())
+    Object.setComdat(nullptr);
+  M.setModuleInlineAsm("");
+}
+
+static void makeHostFunction(Function &F) {
+  F.setCallingConv(CallingConv::C);
+  F.setSection("");
+  F.setLinkage(F.hasLocalLinkage() ? GlobalValue::InternalLinkage
+                                   : GlobalValue::ExternalLinkage);
+  F.setVisibility(GlobalValue::DefaultVisibility);
+  F.setAttributes(F.getAttributes().removeFnAttributes(F.getContext()));
+  F.setDoesNotThrow();
+  // A large frame must not step over the page that guards the stack.
+  F.addFnAttr("probe-stack", "inline-asm");
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&I))
+      Call->setCallingConv(CallingConv::C);
+}
+
+/// Add a KernelEntry that calls \p F. Each argument fills one pointer.
+void Image::addEntry(Function &F) {
+  if (!NumParameters.try_emplace(F.getName(), F.arg_size()).second)
+    return;
+  IRBuilder<> B(F.getContext());
+  Function *Entry = Function::Create(
+      FunctionType::get(B.getVoidTy(), B.getPtrTy(), false),
+      GlobalValue::ExternalLinkage, EntryPrefix + F.getName(), F.getParent());
+  B.SetInsertPoint(BasicBlock::Create(F.getContext(), "", Entry));
+  SmallVector<Value *> Arguments;
+  for (const Argument &Parameter : F.args())
+    Arguments.push_back(B.CreateLoad(
+        Parameter.getType(), B.CreateConstGEP1_32(B.getPtrTy(), Entry->getArg(0),
+                                                  Parameter.getArgNo())));
+  B.CreateCall(&F, Arguments);
+  B.CreateRetVoid();
+}
+
+Error Image::lower(Module &M, const GPUKind &Kind) {
+  expandVariadics(M);
+  SmallVector<Function *> Kernels;
+  for (Function &F : M)
+    if (!F.isDeclaration() && F.hasFnAttribute("kernel"))
+      Kernels.push_back(&F);
+  for (Function *F : getStructors(M, "llvm.global_ctors"))
+    Constructors.push_back(Kernels.emplace_back(F)->getName().str());
+  for (Function *F : reverse(getStructors(M, "llvm.global_dtors")))
+    Destructors.push_back(Kernels.emplace_back(F)->getName().str());
+
+  removeLinkerData(M);
+  if (Error Err = Variables.extractFrom(M))
+    return Err;
+  fixLayout(M);
+  lowerOperations(M, Kind);
+
+  StripDebugInfo(M);
+  for (NamedMDNode &Node : make_early_inc_range(M.named_metadata()))
+    Node.eraseFromParent();
+  const SmallVector<Function *> Functions(make_pointer_range(M));
+  for (Function *F : Kernels)
+    addEntry(*F);
+  for (Function *F : Functions) {
+    if (F->isIntrinsic())
+      continue;
+    makeHostFunction(*F);
+    F->setName((FunctionPrefix + F->getName()).str());
+  }
+  M.setDataLayout(JIT->getDataLayout());
+  M.setTargetTriple(JIT->getTargetTriple().str());
+  return Error::success();
+}
+
+Error Image::applyFixups() {
+  for (const Globals::Fixup &Fixup : Variables.getFixups()) {
+    auto Address = JIT->lookup((FunctionPrefix + Fixup.Function).str());
+    if (!Address)
+      return Address.takeError();
+    const uint64_t Value = Address->getValue();
+    std::memcpy(Fixup.Address, &Value, sizeof(Value));
+  }
+  return Error::success();
+}
+
+static Error verify(const Module &M, const Twine &Failure) {
+  std::string Problems;
+  raw_string_ostream OS(Problems);
+  bool HasBrokenDebugInfo = false;
+  if (verifyModule(M, &OS, &HasBrokenDebugInfo))
+    return createStringError(Failure + ": " + Problems);
+  return Error::success();
+}
+
+/// The back end rounds to bfloat with this, and libgcc 12 lacks it. Both the
+/// argument and the result are in the low bits of an SSE register.
+static float truncateToBFloat(float X) {
+  APFloat Value(X);
+  bool IsInexact = false;
+  Value.convert(APFloat::BFloat(), APFloat::rmNearestTiesToEven, &IsInexact);
+  return bit_cast<float>(
+      static_cast<uint32_t>(Value.bitcastToAPInt().getZExtValue()));
+}
+
+static Expected<std::unique_ptr<orc::LLJIT>> createJIT() {
+  static std::once_flag Initialized;
+  std::call_once(Initialized, [] {
+    InitializeNativeTarget();
+    InitializeNativeTargetAsmPrinter();
+  });
+  auto Host = orc::JITTargetMachineBuilder::detectHost();
+  if (!Host)
+    return Host.takeError();
+  Host->setCodeGenOptLevel(CodeGenOptLevel::Less);
+  auto JIT = orc::LLJITBuilder()
+                 .setJITTargetMachineBuilder(std::move(*Host))
+                 .setPlatformSetUp(orc::setUpInactivePlatform)
+                 .create();
+  if (!JIT)
+    return JIT;
+  if (Error Err = (*JIT)->getMainJITDylib().define(orc::absoluteSymbols(
+          {{(*JIT)->mangleAndIntern("__truncsfbf2"),
+            {orc::ExecutorAddr::fromPtr(truncateToBFloat),
+             JITSymbolFlags::Exported}}})))
+    return Err;
+  return JIT;
+}
+
+Image::Image() = default;
+Image::~Image() = default;
+
+Expected<std::unique_ptr<Image>> Image::load(MemoryBufferRef Bitcode,
+                                             const GPUKind &Kind) {
+  std::unique_ptr<Image> Result(new Image);
+  if (Error Err = createJIT().moveInto(Result->JIT))
+    return Err;
+  auto Context = std::make_unique<LLVMContext>();
+  std::unique_ptr<Module> M;
+  if (Error Err = parseBitcodeFile(Bitcode, *Context).moveInto(M))
+    return Err;
+  if (Error Err = verify(*M, "the device code is not valid IR"))
+    return Err;
+  if (Error Err = Result->lower(*M, Kind))
+    return Err;
+  if (Error Err = verify(*M, "the virtual GPU failed to translate the code"))
+    return Err;
+  if (Error Err = Result->JIT->addIRModule({std::move(M), std::move(Context)}))
+    return Err;
+  if (Error Err = Result->applyFixups())
+    return Err;
+  return Result;
+}
+
+Expected<Image::Kernel> Image::findKernel(StringRef Name) const {
+  const auto Found = NumParameters.find(Name);
+  if (Found == NumParameters.end())
+    return createStringError("the device code has no kernel '" + Name + "'");
+  auto Address = JIT->lookup((EntryPrefix + Name).str());
+  if (!Address)
+    return Address.takeError();
+  return Kernel{Address->toPtr<KernelEntry>(), Found->second};
+}

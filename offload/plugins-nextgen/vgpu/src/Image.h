@@ -1,0 +1,59 @@
+//===- Image.h - A GPU's IR, compiled for the host --------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OFFLOAD_PLUGINS_NEXTGEN_VGPU_IMAGE_H
+#define OFFLOAD_PLUGINS_NEXTGEN_VGPU_IMAGE_H
+
+#include "Globals.h"
+#include "Machine.h"
+
+#include "llvm/Support/MemoryBufferRef.h"
+
+namespace llvm::orc {
+class LLJIT;
+} // namespace llvm::orc
+
+namespace llvm::omp::target::vgpu {
+
+/// The GPU that \p Bitcode is for, if it is for one.
+Expected<std::optional<GPUKind>> identifyGPU(StringRef Bitcode);
+
+class Image {
+public:
+  struct Kernel {
+    KernelEntry Entry = nullptr;
+    unsigned NumParameters = 0;
+  };
+
+  static Expected<std::unique_ptr<Image>> load(MemoryBufferRef Bitcode,
+                                               const GPUKind &Kind);
+  ~Image();
+
+  Expected<Kernel> findKernel(StringRef Name) const;
+  const Globals &getGlobals() const { return Variables; }
+
+  /// Kernels for one thread, in the order in which they must run.
+  ArrayRef<std::string> getConstructors() const { return Constructors; }
+  ArrayRef<std::string> getDestructors() const { return Destructors; }
+
+private:
+  Image();
+  Error lower(Module &M, const GPUKind &Kind);
+  void addEntry(Function &F);
+  Error applyFixups();
+
+  std::unique_ptr<orc::LLJIT> JIT;
+  Globals Variables;
+  StringMap<unsigned> NumParameters;
+  std::vector<std::string> Constructors;
+  std::vector<std::string> Destructors;
+};
+
+} // namespace llvm::omp::target::vgpu
+
+#endif // OFFLOAD_PLUGINS_NEXTGEN_VGPU_IMAGE_H

@@ -1,0 +1,275 @@
+//===- Operations.cpp - What device code calls ----------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// NVPTX's operations follow the PTX ISA, and AMDGPU's follow LLVM's AMDGPUUsage
+// and the instruction set references.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Operations.h"
+
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/Endian.h"
+
+using namespace llvm;
+using namespace llvm::omp::target::vgpu;
+using support::endian::write16le;
+using support::endian::write32le;
+
+/// What a shuffle reads from a lane that takes no part, where that is undefined.
+static constexpr uint32_t UndefinedWord = 0xDEADDEAD;
+
+static uint32_t getCoordinate(uint64_t Id, const Dimensions &Sizes,
+                              uint32_t Dimension) {
+  for (uint32_t Lower = 0; Lower != Dimension; ++Lower)
+    Id /= Sizes[Lower];
+  return Id % Sizes[Dimension];
+}
+
+uint64_t ops::readRegister(Register Which, uint32_t Dimension) {
+  const Machine &M = Machine::get();
+  const Launch &L = M.getLaunch();
+  const Thread &T = M.getThread();
+  const LaneMask Own = getLaneBit(T.Lane);
+  switch (Which) {
+  case Register::ThreadId:
+    return getCoordinate(T.Id, L.Threads, Dimension);
+  case Register::TeamSize:
+    return L.Threads[Dimension];
+  case Register::TeamId:
+    return getCoordinate(M.getTeam().Id, L.Teams, Dimension);
+  case Register::NumTeams:
+    return L.Teams[Dimension];
+  case Register::Lane:
+    return T.Lane;
+  case Register::WarpId:
+    return T.Id / L.Kind.WarpSize;
+  case Register::WarpSize:
+    return L.Kind.WarpSize;
+  case Register::Processor:
+    return M.getTeam().Slot;
+  case Register::NumProcessors:
+    return Arena::MaxTeams;
+  case Register::LanesBelow:
+    return Own - 1;
+  case Register::LanesUpTo:
+    return (Own - 1) | Own;
+  case Register::OwnLane:
+    return Own;
+  case Register::LanesFrom:
+    return ~(Own - 1);
+  case Register::LanesAbove:
+    return ~((Own - 1) | Own);
+  case Register::Nanoseconds:
+    return std::chrono::nanoseconds(
+               std::chrono::steady_clock::now().time_since_epoch())
+        .count();
+  }
+  llvm_unreachable("unknown register");
+}
+
+// Both blocks depend only on the launch, and a host thread runs one at a time.
+
+const void *ops::getDispatchPacket() {
+  alignas(64) static thread_local std::array<char, 64> Packet;
+  const Launch &L = Machine::get().getLaunch();
+  for (size_t D = 0; D != 3; ++D) {
+    write16le(&Packet[4 + 2 * D], L.Threads[D]);
+    write32le(&Packet[12 + 4 * D], L.Threads[D] * L.Teams[D]);
+  }
+  return Packet.data();
+}
+
+const void *ops::getHiddenArguments() {
+  alignas(64) static thread_local std::array<char, 256> Hidden;
+  const Launch &L = Machine::get().getLaunch();
+  for (size_t D = 0; D != 3; ++D) {
+    write32le(&Hidden[4 * D], L.Teams[D]);
+    write16le(&Hidden[12 + 2 * D], L.Threads[D]);
+  }
+  return Hidden.data();
+}
+
+char *ops::getSharedMemory() { return Machine::get().getTeam().Shared; }
+
+uint64_t ops::getArenaBase() { return Machine::get().getArena().getBase(); }
+
+uint32_t ops::isInSpace(const void *Address, Space Which) {
+  const Arena &Memory = Machine::get().getArena();
+  if (Memory.isShared(Address))
+    return Which == Space::Shared;
+  return Which == (Memory.isStack(Address) ? Space::Private : Space::Global);
+}
+
+void ops::fail(const char *Message) { Machine::get().fail(Message); }
+
+void ops::failAssertion(const char *Condition, const char *File,
+                        uint32_t Line) {
+  Machine::get().fail(Twine(File) + ":" + Twine(Line) + ": Assertion `" +
+                      Condition + "` failed.");
+}
+
+void ops::beforeAtomic(const void *Address, uint32_t Size) {
+  Machine::get().countAtomic();
+  Machine::get().poll(Address, Size);
+}
+
+void ops::beforeVolatile(const void *Address, uint32_t Size) {
+  // No other thread can change a private variable.
+  if (!Machine::get().getArena().isStack(Address))
+    Machine::get().poll(Address, Size);
+}
+
+void ops::sleep() { Machine::get().poll(nullptr, 0); }
+
+static LaneMask getTrueLanes(const Group &G) {
+  LaneMask Result = 0;
+  forEachLane(G.Lanes, [&](unsigned Lane) {
+    if (G.Values[Lane])
+      Result |= getLaneBit(Lane);
+  });
+  return Result;
+}
+
+static uint64_t getValueOr(const Group &G, unsigned Lane, uint64_t Otherwise) {
+  return G.Lanes & getLaneBit(Lane) ? G.Values[Lane] : Otherwise;
+}
+
+uint64_t ops::shuffle(ShuffleMode Mode, uint32_t Mask, uint32_t Value,
+                      uint32_t Operand, uint32_t Control) {
+  Machine &M = Machine::get();
+  const int Lane = static_cast<int>(M.getThread().Lane);
+  const int Offset = static_cast<int>(Operand & 31);
+  const int Segment = static_cast<int>(Control >> 8 & 31);
+  const int Lowest = Lane & Segment;
+  const int Bound = Lowest | (static_cast<int>(Control & 31) & ~Segment);
+  int Source = Lowest | (Offset & ~Segment);
+  if (Mode == ShuffleMode::Up)
+    Source = Lane - Offset;
+  else if (Mode == ShuffleMode::Down)
+    Source = Lane + Offset;
+  else if (Mode == ShuffleMode::Butterfly)
+    Source = Lane ^ Offset;
+  const bool InRange =
+      Mode == ShuffleMode::Up ? Source >= Bound : Source <= Bound;
+
+  const Group G = M.meet(Purpose::Shuffle, Mask, Value);
+  if (!InRange)
+    return Value;
+  return uint64_t(1) << 32 | getValueOr(G, Source, UndefinedWord);
+}
+
+uint32_t ops::vote(VoteMode Mode, uint32_t Mask, uint32_t Predicate) {
+  const Group G = Machine::get().meet(Purpose::Vote, Mask, Predicate);
+  const LaneMask True = getTrueLanes(G);
+  switch (Mode) {
+  case VoteMode::Ballot:
+    return True;
+  case VoteMode::All:
+    return True == G.Lanes;
+  case VoteMode::Any:
+    return True != 0;
+  case VoteMode::Uniform:
+    return True == 0 || True == G.Lanes;
+  }
+  llvm_unreachable("unknown vote");
+}
+
+uint32_t ops::matchAny(uint32_t Mask, uint64_t Value) {
+  const Group G = Machine::get().meet(Purpose::Vote, Mask, Value);
+  LaneMask Result = 0;
+  forEachLane(G.Lanes, [&](unsigned Lane) {
+    if (G.Values[Lane] == Value)
+      Result |= getLaneBit(Lane);
+  });
+  return Result;
+}
+
+static uint32_t apply(ops::Fold Operation, uint32_t X, uint32_t Y) {
+  const bool IsSignedLess = static_cast<int32_t>(X) < static_cast<int32_t>(Y);
+  switch (Operation) {
+  case ops::Fold::Add:
+    return X + Y;
+  case ops::Fold::Min:
+    return IsSignedLess ? X : Y;
+  case ops::Fold::Max:
+    return IsSignedLess ? Y : X;
+  case ops::Fold::UMin:
+    return std::min(X, Y);
+  case ops::Fold::UMax:
+    return std::max(X, Y);
+  case ops::Fold::And:
+    return X & Y;
+  case ops::Fold::Or:
+    return X | Y;
+  case ops::Fold::Xor:
+    return X ^ Y;
+  }
+  llvm_unreachable("unknown fold");
+}
+
+uint32_t ops::foldWarp(Fold Operation, uint32_t Value, uint32_t Mask) {
+  Machine &M = Machine::get();
+  const Group G = M.meet(Purpose::Shuffle, Mask, Value);
+  forEachLane(G.Lanes & ~getLaneBit(M.getThread().Lane), [&](unsigned Lane) {
+    Value = apply(Operation, Value, G.Values[Lane]);
+  });
+  return Value;
+}
+
+void ops::syncWarp(uint32_t Mask) {
+  Machine::get().meet(Purpose::WarpBarrier, Mask, 0);
+}
+
+void ops::barrier(uint32_t Id, uint32_t NumThreads) {
+  Machine::get().waitAtBarrier(Id, NumThreads, 0);
+}
+
+uint32_t ops::countAtBarrier(uint32_t Predicate) {
+  return Machine::get().waitAtBarrier(0, 0, Predicate != 0);
+}
+
+uint64_t ops::ballot(uint32_t Place, uint32_t Predicate) {
+  return getTrueLanes(Machine::get().converge(Purpose::Vote, Place, Predicate));
+}
+
+uint32_t ops::permuteBackward(uint32_t Place, uint32_t ByteAddress,
+                              uint32_t Value) {
+  Machine &M = Machine::get();
+  return getValueOr(M.converge(Purpose::Shuffle, Place, Value),
+                    ByteAddress / 4 % M.getLaunch().Kind.WarpSize, 0);
+}
+
+uint64_t ops::readLane(uint32_t Place, uint64_t Value, uint32_t Lane) {
+  Machine &M = Machine::get();
+  return getValueOr(M.converge(Purpose::Shuffle, Place, Value),
+                    Lane % M.getLaunch().Kind.WarpSize, UndefinedWord);
+}
+
+uint64_t ops::readFirstLane(uint32_t Place, uint64_t Value) {
+  const Group G = Machine::get().converge(Purpose::Shuffle, Place, Value);
+  return G.Values[countr_zero(G.Lanes)];
+}
+
+void ops::syncWave(uint32_t Place) {
+  Machine::get().converge(Purpose::WarpBarrier, Place, 0);
+}
+
+void ops::waveBarrier(uint32_t Place) {
+  Machine::get().converge(Purpose::WaveArrival, Place, 0);
+}
+
+void ops::reconverge(uint32_t Place) {
+  Machine::get().converge(Purpose::Reconverge, Place, 0);
+}
+
+void ops::enterCall(uint32_t Place) {
+  Machine::get().getThread().Position.push_back(Place);
+}
+
+void ops::leaveCall() { Machine::get().getThread().Position.pop_back(); }

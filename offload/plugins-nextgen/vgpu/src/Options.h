@@ -1,0 +1,33 @@
+//===- Options.h - Environment variables ------------------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OFFLOAD_PLUGINS_NEXTGEN_VGPU_OPTIONS_H
+#define OFFLOAD_PLUGINS_NEXTGEN_VGPU_OPTIONS_H
+
+#include "llvm/Support/Error.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace llvm::omp::target::vgpu {
+
+struct Options {
+  /// LIBOMPTARGET_VGPU. The other variables are only read if it is on.
+  bool Enabled = false;
+  /// LIBOMPTARGET_VGPU_SEED. Without one, warps and lanes take turns in order.
+  std::optional<uint64_t> Seed;
+  /// LIBOMPTARGET_VGPU_STATS, or empty.
+  std::string StatisticsFile;
+
+  static Expected<Options> fromEnvironment();
+};
+
+} // namespace llvm::omp::target::vgpu
+
+#endif // OFFLOAD_PLUGINS_NEXTGEN_VGPU_OPTIONS_H

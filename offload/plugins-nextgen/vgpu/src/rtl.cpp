@@ -1,0 +1,448 @@
+//===- rtl.cpp - The virtual GPU plugin -----------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A device that runs NVPTX and AMDGPU LLVM IR on the host. It exists only under
+// LIBOMPTARGET_VGPU=1, and is then the only one. Its memory is apart from the
+// host's, and every operation is complete when its call returns.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Image.h"
+#include "Machine.h"
+#include "Options.h"
+
+#include "GlobalHandler.h"
+#include "PluginInterface.h"
+
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
+
+#include <atomic>
+#include <cstdlib>
+#include <cstring>
+#include <mutex>
+
+using namespace llvm;
+using namespace llvm::omp;
+using namespace llvm::omp::target;
+using namespace llvm::omp::target::plugin;
+
+namespace {
+
+/// The alignment of cuMemAlloc.
+constexpr uint64_t AllocationAlignment = 256;
+/// So much of a new allocation is filled with garbage, as a GPU's may be.
+constexpr uint64_t MaxGarbageSize = 1 << 20;
+
+struct VGPUImageTy final : DeviceImageTy {
+  VGPUImageTy(int32_t Id, GenericDeviceTy &Device,
+              const __tgt_device_image *Bitcode)
+      : DeviceImageTy(Id, Device, Bitcode) {}
+
+  static vgpu::Image &of(DeviceImageTy &Image) {
+    return *static_cast<VGPUImageTy &>(Image).Code;
+  }
+
+  std::unique_ptr<vgpu::Image> Code;
+};
+
+class VGPUDeviceTy final : public GenericDeviceTy {
+public:
+  VGPUDeviceTy(GenericPluginTy &Plugin, int32_t DeviceId, int32_t NumDevices,
+               const vgpu::Options &Options, const vgpu::GPUKind &Kind)
+      : GenericDeviceTy(Plugin, DeviceId, NumDevices, getGridValues(Kind)),
+        Options(Options), Kind(Kind) {}
+
+  /// Run the kernel \p Name of \p Code. The other fields of \p Request are set.
+  Expected<vgpu::Counts> run(const vgpu::Image &Code, StringRef Name,
+                             vgpu::Launch Request) {
+    Request.Kind = Kind;
+    Request.Seed = Options.Seed;
+    Request.SharedSize += Code.getGlobals().getSharedSize();
+    if (Request.SharedSize > vgpu::Arena::SharedSize)
+      return createStringError("the image has too much shared memory");
+
+    auto Memory = takeArena();
+    if (!Memory)
+      return Memory.takeError();
+    Expected<vgpu::Counts> Result = vgpu::Machine(Request, **Memory).run();
+    const std::lock_guard Lock(Mutex);
+    IdleArenas.push_back(std::move(*Memory));
+    if (!Result)
+      return createStringError("virtual GPU: kernel " + Name + ": " +
+                               toString(Result.takeError()));
+    return Result;
+  }
+
+  /// Add a line for a launch to the statistics.
+  Error record(StringRef Name, const vgpu::Launch &Request,
+               const vgpu::Counts &Totals) {
+    if (Options.StatisticsFile.empty())
+      return Error::success();
+    std::error_code Failure;
+    raw_fd_ostream File(Options.StatisticsFile, Failure, sys::fs::OF_Append);
+    if (!Failure) {
+      json::OStream Line(File);
+      Line.object([&] {
+        Line.attribute("kernel", Name);
+        Line.attribute("teams", vgpu::getVolume(Request.Teams));
+        Line.attribute("threads", vgpu::getVolume(Request.Threads));
+        Line.attribute("barriers", Totals.Barriers);
+        Line.attribute("shuffles", Totals.Shuffles);
+        Line.attribute("atomics", Totals.Atomics);
+        Line.attribute("allocations", NumAllocations.exchange(0));
+        Line.attribute("copies", NumCopies.exchange(0));
+      });
+      File << '\n';
+      File.close();
+      Failure = File.error();
+      File.clear_error();
+    }
+    return Failure ? createFileError(Options.StatisticsFile, Failure)
+                   : Error::success();
+  }
+
+  /// There is nothing to wait for, but only a queue gets synchronized, and that
+  /// is what frees a launch's scratch memory.
+  Error complete(AsyncInfoWrapperTy &AsyncInfo) {
+    if (!AsyncInfo.hasQueue())
+      AsyncInfo.setQueueAs<void *>(this);
+    return Error::success();
+  }
+
+  Error initImpl(GenericPluginTy &) override { return Error::success(); }
+  Error deinitImpl() override { return Error::success(); }
+  Error setContext() override { return Error::success(); }
+
+  Expected<DeviceImageTy *> loadBinaryImpl(const __tgt_device_image *Bitcode,
+                                           int32_t Id) override {
+    auto Image = std::make_unique<VGPUImageTy>(Id, *this, Bitcode);
+    if (Error Err = vgpu::Image::load(Image->getMemoryBuffer(), Kind)
+                        .moveInto(Image->Code))
+      return createStringError("virtual GPU: " + toString(std::move(Err)));
+    return Images.emplace_back(std::move(Image)).get();
+  }
+
+  Expected<GenericKernelTy &> constructKernel(const char *Name) override;
+
+  Error callGlobalConstructors(GenericPluginTy &,
+                               DeviceImageTy &Image) override {
+    const vgpu::Image &Code = VGPUImageTy::of(Image);
+    return runEach(Code, Code.getConstructors());
+  }
+
+  Error callGlobalDestructors(GenericPluginTy &,
+                              DeviceImageTy &Image) override {
+    const vgpu::Image &Code = VGPUImageTy::of(Image);
+    return runEach(Code, Code.getDestructors());
+  }
+
+  void *allocate(size_t Size, void *, TargetAllocTy) override {
+    void *Memory = nullptr;
+    if (!Size || posix_memalign(&Memory, AllocationAlignment, Size))
+      return nullptr;
+    ++NumAllocations;
+    return std::memset(Memory, 0xA5, std::min<uint64_t>(Size, MaxGarbageSize));
+  }
+
+  int free(void *Memory, TargetAllocTy) override {
+    std::free(Memory);
+    return OFFLOAD_SUCCESS;
+  }
+
+  Error dataSubmitImpl(void *To, const void *From, int64_t Size,
+                       AsyncInfoWrapperTy &AsyncInfo) override {
+    return copy(To, From, Size, AsyncInfo);
+  }
+
+  Error dataRetrieveImpl(void *To, const void *From, int64_t Size,
+                         AsyncInfoWrapperTy &AsyncInfo) override {
+    return copy(To, From, Size, AsyncInfo);
+  }
+
+  Error dataExchangeImpl(const void *From, GenericDeviceTy &, void *To,
+                         int64_t Size, AsyncInfoWrapperTy &AsyncInfo) override {
+    return copy(To, From, Size, AsyncInfo);
+  }
+
+  Expected<void *> dataLockImpl(void *Host, int64_t) override { return Host; }
+  Error dataUnlockImpl(void *) override { return Error::success(); }
+  Expected<bool> isPinnedPtrImpl(void *, void *&, void *&,
+                                 size_t &) const override {
+    return false;
+  }
+
+  Error synchronizeImpl(__tgt_async_info &AsyncInfo) override {
+    AsyncInfo.Queue = nullptr;
+    return Error::success();
+  }
+
+  Error queryAsyncImpl(__tgt_async_info &AsyncInfo) override {
+    return synchronizeImpl(AsyncInfo);
+  }
+
+  Error initAsyncInfoImpl(AsyncInfoWrapperTy &AsyncInfo) override {
+    return complete(AsyncInfo);
+  }
+
+  Error initDeviceInfoImpl(__tgt_device_info *Info) override {
+    Info->Context = &Plugin;
+    Info->Device = this;
+    return Error::success();
+  }
+
+  Error createEventImpl(void **Event) override {
+    *Event = nullptr;
+    return Error::success();
+  }
+  Error destroyEventImpl(void *) override { return Error::success(); }
+  Error recordEventImpl(void *, AsyncInfoWrapperTy &) override {
+    return Error::success();
+  }
+  Error waitEventImpl(void *, AsyncInfoWrapperTy &) override {
+    return Error::success();
+  }
+  Error syncEventImpl(void *) override { return Error::success(); }
+
+  std::string getComputeUnitKind() const override {
+    return Kind.IsAMDGPU ? "virtual amdgcn" : "virtual nvptx";
+  }
+
+  Error obtainInfoImpl(InfoQueueTy &Info) override {
+    Info.add("Device Name", getComputeUnitKind());
+    Info.add("Warp Size", Kind.WarpSize);
+    Info.add("Resident Teams", vgpu::Arena::MaxTeams);
+    return Error::success();
+  }
+
+  uint64_t getClockFrequency() const override { return std::nano::den; }
+  uint64_t getHardwareParallelism() const override {
+    return vgpu::Arena::MaxThreads / Kind.WarpSize;
+  }
+
+  Error getDeviceStackSize(uint64_t &Size) override {
+    Size = vgpu::Arena::StackSize;
+    return Error::success();
+  }
+
+private:
+  static GV getGridValues(const vgpu::GPUKind &Kind) {
+    GV Values = NVPTXGridValues;
+    Values.GV_Max_Teams = std::numeric_limits<int32_t>::max();
+    if (Kind.IsAMDGPU) {
+      Values = Kind.WarpSize == 32 ? AMDGPUGridValues32 : AMDGPUGridValues64;
+      // A dispatch packet counts the grid's threads in 32 bits.
+      Values.GV_Max_Teams =
+          std::numeric_limits<uint32_t>::max() / Values.GV_Max_WG_Size;
+    }
+    return Values;
+  }
+
+  Error setDeviceStackSize(uint64_t Size) override {
+    if (Size <= vgpu::Arena::StackSize)
+      return Error::success();
+    return createStringError("a stack of the virtual GPU has at most " +
+                             Twine(vgpu::Arena::StackSize) + " bytes");
+  }
+
+  Error getDeviceHeapSize(uint64_t &Size) override {
+    Size = HeapSize;
+    return Error::success();
+  }
+
+  Error setDeviceHeapSize(uint64_t Size) override {
+    HeapSize = Size;
+    return Error::success();
+  }
+
+  /// NVPTX gets malloc from its driver.
+  bool shouldSetupDeviceMemoryPool() const override { return Kind.IsAMDGPU; }
+
+  Error copy(void *To, const void *From, int64_t Size,
+             AsyncInfoWrapperTy &AsyncInfo) {
+    ++NumCopies;
+    std::memmove(To, From, Size);
+    return complete(AsyncInfo);
+  }
+
+  Error runEach(const vgpu::Image &Code, ArrayRef<std::string> Names) {
+    for (const std::string &Name : Names) {
+      auto Kernel = Code.findKernel(Name);
+      if (!Kernel)
+        return Kernel.takeError();
+      vgpu::Launch Request;
+      Request.Entry = Kernel->Entry;
+      if (Error Err = run(Code, Name, Request).takeError())
+        return Err;
+    }
+    return Error::success();
+  }
+
+  /// Launches from several host threads run side by side, each in its arena.
+  Expected<std::unique_ptr<vgpu::Arena>> takeArena() {
+    const std::lock_guard Lock(Mutex);
+    if (IdleArenas.empty())
+      return vgpu::Arena::create();
+    return IdleArenas.pop_back_val();
+  }
+
+  const vgpu::Options &Options;
+  const vgpu::GPUKind Kind;
+  uint64_t HeapSize = 512 << 20;
+  SmallVector<std::unique_ptr<VGPUImageTy>> Images;
+
+  std::mutex Mutex;
+  SmallVector<std::unique_ptr<vgpu::Arena>> IdleArenas;
+
+  /// Since the last launch.
+  std::atomic<uint64_t> NumAllocations = 0;
+  std::atomic<uint64_t> NumCopies = 0;
+};
+
+class VGPUKernelTy final : public GenericKernelTy {
+public:
+  explicit VGPUKernelTy(const char *Name) : GenericKernelTy(Name) {}
+
+  Error initImpl(GenericDeviceTy &, DeviceImageTy &Image) override {
+    return VGPUImageTy::of(Image).findKernel(getName()).moveInto(Code);
+  }
+
+  Error launchImpl(GenericDeviceTy &GenericDevice, uint32_t NumThreads,
+                   uint64_t NumBlocks, KernelArgsTy &KernelArgs,
+                   KernelLaunchParamsTy Parameters,
+                   AsyncInfoWrapperTy &AsyncInfo) const override {
+    auto &Device = static_cast<VGPUDeviceTy &>(GenericDevice);
+    if (Parameters.Size < Code.NumParameters * sizeof(void *))
+      return createStringError("virtual GPU: kernel " + Twine(getName()) +
+                               " got too few arguments");
+    if (!NumThreads || NumThreads > NVPTXGridValues.GV_Max_WG_Size)
+      return createStringError("virtual GPU: kernel " + Twine(getName()) +
+                               ": a team cannot have " + Twine(NumThreads) +
+                               " threads");
+    vgpu::Launch Request;
+    Request.Entry = Code.Entry;
+    Request.Arguments = static_cast<void *const *>(Parameters.Data);
+    Request.Teams[0] = NumBlocks;
+    Request.Threads[0] = NumThreads;
+    Request.SharedSize =
+        std::max(KernelArgs.DynCGroupMem, Device.getDynamicMemorySize());
+    auto Totals = Device.run(VGPUImageTy::of(getImage()), getName(), Request);
+    if (!Totals)
+      return Totals.takeError();
+    if (Error Err = Device.record(getName(), Request, *Totals))
+      return Err;
+    return Device.complete(AsyncInfo);
+  }
+
+private:
+  vgpu::Image::Kernel Code;
+};
+
+Expected<GenericKernelTy &> VGPUDeviceTy::constructKernel(const char *Name) {
+  return *new (Plugin.allocate<VGPUKernelTy>()) VGPUKernelTy(Name);
+}
+
+/// The loaded variables are all that is left of an image.
+class VGPUGlobalHandlerTy final : public GenericGlobalHandlerTy {
+public:
+  bool isSymbolInImage(GenericDeviceTy &, DeviceImageTy &Image,
+                       StringRef Name) override {
+    return VGPUImageTy::of(Image).getGlobals().find(Name).has_value();
+  }
+
+  Error getGlobalMetadataFromDevice(GenericDeviceTy &, DeviceImageTy &Image,
+                                    GlobalTy &Global) override {
+    const auto Memory =
+        VGPUImageTy::of(Image).getGlobals().find(Global.getName());
+    if (!Memory)
+      return createStringError("the device code has no variable '" +
+                               Global.getName() + "'");
+    if (Memory->size() != Global.getSize())
+      return createStringError("'" + Global.getName() + "' has " +
+                               Twine(Memory->size()) + " bytes on the device, " +
+                               "not " + Twine(Global.getSize()));
+    Global.setPtr(Memory->data());
+    return Error::success();
+  }
+
+  Error readGlobalFromImage(GenericDeviceTy &Device, DeviceImageTy &Image,
+                            const GlobalTy &Host) override {
+    GlobalTy Loaded(Host.getName(), Host.getSize());
+    if (Error Err = getGlobalMetadataFromDevice(Device, Image, Loaded))
+      return Err;
+    std::memcpy(Host.getPtr(), Loaded.getPtr(), Host.getSize());
+    return Error::success();
+  }
+};
+
+class VGPUPluginTy final : public GenericPluginTy {
+public:
+  explicit VGPUPluginTy(vgpu::Options Options)
+      : GenericPluginTy(Triple::UnknownArch), Options(std::move(Options)) {}
+
+  Expected<int32_t> initImpl() override { return Options.Enabled ? 1 : 0; }
+  Error deinitImpl() override { return Error::success(); }
+
+  GenericDeviceTy *createDevice(GenericPluginTy &Plugin, int32_t DeviceId,
+                                int32_t NumDevices) override {
+    return new VGPUDeviceTy(Plugin, DeviceId, NumDevices, Options,
+                            Kind.value_or(vgpu::GPUKind()));
+  }
+
+  GenericGlobalHandlerTy *createGlobalHandler() override {
+    return new VGPUGlobalHandlerTy();
+  }
+
+  const char *getName() const override { return GETNAME(TARGET_NAME); }
+  Triple::ArchType getTripleArch() const override {
+    return Triple::UnknownArch;
+  }
+  uint16_t getMagicElfBits() const override { return ELF::EM_NONE; }
+  Expected<bool> isELFCompatible(uint32_t, StringRef) const override {
+    return false;
+  }
+
+  /// The program's first GPU image decides what kind of GPU this is.
+  Expected<bool> checkBitcodeImage(StringRef Bitcode) const override {
+    if (!Options.Enabled)
+      return false;
+    auto Found = vgpu::identifyGPU(Bitcode);
+    if (!Found)
+      return Found.takeError();
+    if (!Kind)
+      Kind = *Found;
+    return Kind && Kind == *Found;
+  }
+
+  bool runsBitcode() const override { return true; }
+
+  const char *getExclusiveUseAdvice() const override {
+    if (!Options.Enabled)
+      return nullptr;
+    return "LIBOMPTARGET_VGPU is set, but the program or one of its libraries "
+           "has no LLVM IR for the virtual GPU; compile and link all of them "
+           "with -fopenmp-target-jit and the same --offload-arch";
+  }
+
+private:
+  const vgpu::Options Options;
+  mutable std::optional<vgpu::GPUKind> Kind;
+};
+
+} // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" GenericPluginTy *createPlugin_vgpu() {
+  auto Options = vgpu::Options::fromEnvironment();
+  if (!Options) {
+    errs() << "omptarget error: " << toString(Options.takeError()) << '\n';
+    std::_Exit(EXIT_FAILURE);
+  }
+  return new VGPUPluginTy(std::move(*Options));
+}
