@@ -40,7 +40,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("build", "build the toolchain in build/toolchain/")
     add("bench", "compare the reduction code of stock LLVM with ours")
-    add("lint", "run the formatters, linters and type checker")
+    add("lint", "run the formatters, linters and type checker").add_argument(
+        "--fix", action="store_true", help="only format, and rewrite the files"
+    )
     add("checkout", "make or update llvm-project/").add_argument(
         "--set-aside", action="store_true", help="move unsaved work to a branch and go on"
     )
@@ -86,7 +88,7 @@ def _dispatch(project: Project, args: argparse.Namespace) -> int:
     if args.command == "bench":
         return bench.run(project)
     if args.command == "lint":
-        return lint.run(project)
+        return lint.run(project, args.fix)
     return 0
 
 

@@ -1,0 +1,91 @@
+"""./fork lint: the formatters, linters and type checker, on all that the repository holds."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from . import debian, series
+from .process import Command, ForkError, capture, say, show
+from .project import Project
+from .quick import runtimes
+from .quick.graph import compiler_flags
+
+_PYTHON_TOOLS = ("ruff=0.16", "mypy")
+# A test's comments hold its commands and expectations, which must not be rewrapped.
+_TEST_STYLE = "--style={BasedOnStyle: LLVM, ReflowComments: false}"
+
+
+def _python_tools(project: Project) -> Path:
+    prefix = project.build / "deps"
+    if not all((prefix / "bin" / name.split("=")[0]).exists() for name in _PYTHON_TOOLS):
+        if not shutil.which("micromamba"):
+            raise ForkError("ruff and mypy come from conda-forge; install micromamba to get them")
+        action = "install" if (prefix / "conda-meta").is_dir() else "create"
+        options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
+        show(["micromamba", action, *options, "-p", prefix, *_PYTHON_TOOLS], "micromamba failed")
+    return prefix / "bin"
+
+
+def _parse_flags(project: Project, file: Path, runtime_commands: dict[Path, str]) -> list[str]:
+    """The flags with which clang-tidy can parse `file`."""
+    tree = project.tree
+    if file in runtime_commands:
+        words = shlex.split(runtime_commands[file])
+        return [word for word in words if word.startswith(("-I", "-D", "-std", "-fno-"))]
+    if "test" in file.parts or "examples" in file.parts:
+        return ["-fopenmp", f"-isystem{project.toolchain}/lib/clang/{project.major}/include"]
+    flags = [*compiler_flags(project), f"-I{tree}/llvm/include"]
+    if "DeviceRTL" in file.parts:
+        device = ["-fopenmp", "-DOMPTARGET_DEVICE_RUNTIME", "-DSHARED_SCRATCHPAD_SIZE=512"]
+        flags += [*device, f"-I{tree}/offload/DeviceRTL/include", f"-I{tree}/offload/include"]
+    return flags
+
+
+def _cpp_checks(project: Project, fix: bool) -> list[Command]:
+    tools = project.stock / "bin"
+    added = (path for topic in series.parse(series.read(project.root)) for path in topic.added)
+    files = [*(project.tree / path for path in added), *(project.root / "examples").iterdir()]
+    files = [file for file in files if file.suffix in (".c", ".cpp", ".h")]
+    tests = [file for file in files if "test" in file.parts]
+    formatter = [tools / "clang-format", *(["-i"] if fix else ["--dry-run", "-Werror"])]
+    checks: list[Command] = [
+        [*formatter, "--style=LLVM", *(file for file in files if file not in tests)],
+        [*formatter, _TEST_STYLE, *tests],
+    ]
+    if fix:
+        return checks
+
+    database = json.loads(capture(["ninja", "-C", runtimes.folder(project), "-t", "compdb"]))
+    commands = {Path(e["file"]): e["command"] for e in database if e["output"].endswith(".cpp.o")}
+    headers = "|".join(str(file) for file in files if file.suffix == ".h")
+    tidy = [tools / "clang-tidy", "--quiet", f"--config-file={project.root}/.clang-tidy"]
+    return checks + [
+        [*tidy, f"--header-filter={headers}", file, "--", *_parse_flags(project, file, commands)]
+        for file in files
+        if file.suffix != ".h"
+    ]
+
+
+def run(project: Project, fix: bool) -> int:
+    debian.install([f"clang-{tool}-{project.major}" for tool in ("format", "tidy")])
+    tools = _python_tools(project)
+    python: list[Command] = [[tools / "ruff", "format", "--quiet"]]
+    if not fix:
+        python = [[*python[0], "--diff"], [tools / "ruff", "check", "--quiet"], [tools / "mypy"]]
+    checks = [*python, *_cpp_checks(project, fix)]
+
+    def passes(command: Command) -> bool:
+        done = subprocess.run(command, cwd=project.root, capture_output=True, text=True)
+        if done.returncode:
+            print(done.stdout + done.stderr, end="", flush=True)
+        return done.returncode == 0
+
+    say(f"running {len(checks)} {'formatters' if fix else 'checks'}")
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        failed = list(pool.map(passes, checks)).count(False)
+    print(f"lint: {failed} of {len(checks)} failed" if failed else "lint: clean")
+    return 1 if failed else 0

@@ -7,11 +7,10 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from .compilers import TARGETS
 from .process import ForkError, capture, write_if_changed
 from .project import Project
 from .quick import runtimes
-
-VIRTUAL_GPUS = ("sm_90", "gfx90a")
 
 
 def _tools(project: Project) -> Path:
@@ -73,7 +72,7 @@ def locate(project: Project, paths: list[str]) -> list[Path]:
             raise ForkError(f"{path} is no suite, and not in llvm/test, clang/test or offload/test")
         if match[1] == "offload":
             offload = runtimes.folder(project) / "offload/test"
-            roots["offload"] = [offload / f"vgpu-{arch}" for arch in VIRTUAL_GPUS]
+            roots["offload"] = [offload / f"vgpu-{arch}" for arch in TARGETS]
         elif match[1] not in roots:
             roots[match[1]] = [_configure(project, match[1])]
         located += [root / (match[2] or "") for root in roots[match[1]]]

@@ -65,7 +65,9 @@ def run(project: Project, file: Path, arguments: list[str]) -> int:
 
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, file.stem)
-        source = [*language, str(file.absolute()), *(["-xnone"] if language else [])]
+        # Other inputs among the flags keep the language that their names say.
+        has_inputs = any(Path(flag).is_file() for flag in flags)
+        source = [*language, str(file.absolute()), *(["-xnone"] if language and has_inputs else [])]
         command = [str(project.toolchain / "bin" / compiler), *offload, *source, *flags, "-lm"]
         say(shlex.join([compiler, *offload, str(file), *flags]))
         if subprocess.run([*command, "-o", program]).returncode:

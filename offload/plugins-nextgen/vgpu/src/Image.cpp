@@ -24,6 +24,7 @@
 #include "llvm/Transforms/IPO/ExpandVariadics.h"
 
 #include <cstring>
+#include <map>
 #include <mutex>
 
 using namespace llvm;
@@ -68,20 +69,13 @@ static SmallVector<Function *> getStructors(const Module &M, StringRef Name) {
   const GlobalVariable *List = M.getNamedGlobal(Name);
   if (!List || !List->hasInitializer())
     return {};
-  SmallVector<const User *> Entries;
-  for (const Value *Entry : List->getInitializer()->operand_values())
-    Entries.push_back(cast<User>(Entry));
-  auto GetPriority = [](const User *Entry) {
-    return cast<ConstantInt>(Entry->getOperand(0))->getZExtValue();
-  };
-  stable_sort(Entries, [&](const User *X, const User *Y) {
-    return GetPriority(X) < GetPriority(Y);
-  });
-  SmallVector<Function *> Result;
-  for (const User *Entry : Entries)
+  std::multimap<uint64_t, Function *> ByPriority;
+  for (const Value *Operand : List->getInitializer()->operand_values()) {
+    const auto *Entry = cast<User>(Operand);
     if (auto *F = dyn_cast<Function>(Entry->getOperand(1)->stripPointerCasts()))
-      Result.push_back(F);
-  return Result;
+      ByPriority.emplace(cast<ConstantInt>(Entry->getOperand(0))->getZExtValue(), F);
+  }
+  return SmallVector<Function *>(make_second_range(ByPriority));
 }
 
 static void expandVariadics(Module &M) {

@@ -72,7 +72,7 @@ public:
     if (!Memory)
       return Memory.takeError();
     Expected<vgpu::Counts> Result = vgpu::Machine(Request, **Memory).run();
-    const std::lock_guard Lock(Mutex);
+    const std::lock_guard<std::mutex> Lock(Mutex);
     IdleArenas.push_back(std::move(*Memory));
     if (!Result)
       return createStringError("virtual GPU: kernel " + Name + ": " +
@@ -286,7 +286,7 @@ private:
 
   /// Launches from several host threads run side by side, each in its arena.
   Expected<std::unique_ptr<vgpu::Arena>> takeArena() {
-    const std::lock_guard Lock(Mutex);
+    const std::lock_guard<std::mutex> Lock(Mutex);
     if (IdleArenas.empty())
       return vgpu::Arena::create();
     return IdleArenas.pop_back_val();
