@@ -8,7 +8,6 @@
 
 #include "Arena.h"
 
-#include "llvm/Support/Alignment.h"
 #include "llvm/Support/Errno.h"
 
 #include <sys/mman.h>
@@ -23,14 +22,10 @@ static Error getMappingError() {
                            sys::StrError());
 }
 
-Arena::Arena(char *Mapping)
-    : Mapping(Mapping),
-      Base(Mapping + offsetToAlignedAddr(Mapping, Align(Size))) {}
-
-Arena::~Arena() { munmap(Mapping, 2 * Size); }
+Arena::~Arena() { munmap(Base, Size); }
 
 Expected<std::unique_ptr<Arena>> Arena::create() {
-  void *Mapping = mmap(nullptr, 2 * Size, PROT_NONE,
+  void *Mapping = mmap(nullptr, Size, PROT_NONE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (Mapping == MAP_FAILED)
     return getMappingError();

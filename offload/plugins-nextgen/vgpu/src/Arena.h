@@ -16,10 +16,9 @@
 
 namespace llvm::omp::target::vgpu {
 
-/// The memory of the threads and teams that one launch has resident. It lies
-/// within 4 GiB of a base that is a multiple of 4 GiB, so the low half of an
-/// address serves as one of AMDGPU's 32-bit pointers. Only the pages that a
-/// kernel touches take memory.
+/// The memory of the threads and teams that one launch has resident. It spans
+/// 4 GiB, so an offset in it serves as one of AMDGPU's 32-bit pointers. Only the
+/// pages that a kernel touches take memory.
 class Arena {
 public:
   static constexpr unsigned MaxTeams = 8;
@@ -52,18 +51,16 @@ public:
 
 private:
   static constexpr uint64_t Size = uint64_t(1) << 32;
-  /// Nothing lies at offset zero, which stands for the null pointer.
   static constexpr uint64_t SharedStart = SharedSize;
   static constexpr uint64_t StackStart = Size / 4;
   static_assert(SharedStart + MaxTeams * SharedSize <= StackStart &&
                 StackStart + MaxThreads * StackSize <= Size);
 
-  explicit Arena(char *Mapping);
+  explicit Arena(char *Base) : Base(Base) {}
   uint64_t getOffset(const void *Address) const {
     return reinterpret_cast<uintptr_t>(Address) - getBase();
   }
 
-  char *Mapping;
   char *Base;
   unsigned NumStacks = 0;
 };

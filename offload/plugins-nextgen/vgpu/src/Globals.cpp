@@ -18,8 +18,6 @@
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
 
-/// On both kinds of GPU.
-static constexpr unsigned SharedAddressSpace = 3;
 static constexpr uint64_t DynamicSharedAlignment = 256;
 
 std::optional<MutableArrayRef<char>> Globals::find(StringRef Name) const {
@@ -55,6 +53,10 @@ Error Globals::place(const GlobalVariable &Variable) {
   return Error::success();
 }
 
+uint64_t Globals::getSharedOffset(const GlobalVariable &Variable) const {
+  return Variable.isDeclaration() ? SharedSize : SharedOffsets.at(&Variable);
+}
+
 std::optional<uint64_t> Globals::evaluate(const Constant &C,
                                           const DataLayout &DL) {
   if (C.isNullValue())
@@ -63,11 +65,15 @@ std::optional<uint64_t> Globals::evaluate(const Constant &C,
     return Integer->getValue().tryZExtValue();
   if (const auto *Variable = dyn_cast<GlobalVariable>(&C)) {
     if (Variable->getAddressSpace() == SharedAddressSpace)
-      return std::nullopt;
+      return getSharedOffset(*Variable);
     return reinterpret_cast<uintptr_t>(Addresses.lookup(Variable));
   }
   const auto *Expression = dyn_cast<ConstantExpr>(&C);
   if (!Expression)
+    return std::nullopt;
+  // A shared variable's generic address differs from team to team.
+  if (const auto *Cast = dyn_cast<AddrSpaceCastOperator>(Expression);
+      Cast && Cast->getSrcAddressSpace() == SharedAddressSpace)
     return std::nullopt;
   const std::optional<uint64_t> First = evaluate(*Expression->getOperand(0), DL);
   if (!First || Expression->isCast())
@@ -170,8 +176,7 @@ void Globals::rewriteUses(Function &F) {
     } else if (Variable) {
       if (!Shared)
         Shared = callHost(B, ops::getSharedMemory);
-      const uint64_t Offset =
-          Variable->isDeclaration() ? SharedSize : SharedOffsets.at(Variable);
+      const uint64_t Offset = getSharedOffset(*Variable);
       Result = B.CreateAddrSpaceCast(B.CreatePtrAdd(Shared, B.getInt64(Offset)),
                                      C->getType());
     } else if (auto *Expression = dyn_cast<ConstantExpr>(C)) {

@@ -41,6 +41,7 @@ public:
 
 private:
   Error place(const GlobalVariable &Variable);
+  uint64_t getSharedOffset(const GlobalVariable &Variable) const;
   std::optional<uint64_t> evaluate(const Constant &C, const DataLayout &DL);
   bool write(Constant &C, char *To, const DataLayout &DL);
   void rewriteUses(Function &F);

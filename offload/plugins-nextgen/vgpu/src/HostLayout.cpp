@@ -11,7 +11,8 @@
 // wherever they give a size or an offset.
 //
 // In registers, a 32-bit pointer becomes a whole host address. In memory, or as
-// an integer, it is the low half of that address: its offset in the Arena.
+// an integer, it is an offset in the team's shared memory or in the Arena, and
+// all ones for the null pointer, as on the GPU.
 //
 //===----------------------------------------------------------------------===//
 
@@ -55,19 +56,33 @@ private:
     return ArrayType::get(B.getInt8Ty(), DL.getTypeAllocSize(Ty));
   }
 
+  /// The address that pointers of type \p Ty count from, as an integer.
+  Value *getBase(Type *Ty) {
+    Value *Base = Ty->getPointerAddressSpace() == SharedAddressSpace
+                      ? callHost(B, ops::getSharedMemory)
+                      : callHost(B, ops::getArenaBase);
+    Base = convertBits(B, Base, B.getInt64Ty());
+    auto *Vector = dyn_cast<VectorType>(Ty);
+    return Vector ? B.CreateVectorSplat(Vector->getElementCount(), Base) : Base;
+  }
+
   Value *narrow(Value *Pointer) {
-    return B.CreatePtrToInt(Pointer, DL.getIntPtrType(Pointer->getType()));
+    Type *OffsetTy = DL.getIntPtrType(Pointer->getType());
+    Value *Base = getBase(Pointer->getType());
+    Value *Address = B.CreatePtrToInt(Pointer, Base->getType());
+    Value *Offset = B.CreateTrunc(B.CreateSub(Address, Base), OffsetTy);
+    return B.CreateSelect(B.CreateIsNull(Address),
+                          Constant::getAllOnesValue(OffsetTy), Offset);
   }
 
   Value *widen(Value *Offset, Type *PointerTy) {
-    Value *Base = callHost(B, ops::getArenaBase);
-    if (auto *Vector = dyn_cast<VectorType>(PointerTy))
-      Base = B.CreateVectorSplat(Vector->getElementCount(), Base);
-    Offset = B.CreateZExtOrTrunc(Offset, DL.getIntPtrType(PointerTy));
-    Offset = B.CreateZExt(Offset, Base->getType());
-    return B.CreateIntToPtr(B.CreateSelect(B.CreateIsNull(Offset), Offset,
-                                           B.CreateOr(Base, Offset)),
-                            PointerTy);
+    Type *OffsetTy = DL.getIntPtrType(PointerTy);
+    Value *Base = getBase(PointerTy);
+    Offset = B.CreateZExtOrTrunc(Offset, OffsetTy);
+    Value *Address = B.CreateAdd(Base, B.CreateZExt(Offset, Base->getType()));
+    Value *IsNull = B.CreateICmpEQ(Offset, Constant::getAllOnesValue(OffsetTy));
+    return B.CreateSelect(IsNull, Constant::getNullValue(PointerTy),
+                          B.CreateIntToPtr(Address, PointerTy));
   }
 
   AttributeList fixAttributes(AttributeList List, unsigned NumParameters) {

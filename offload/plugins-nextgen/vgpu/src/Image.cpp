@@ -92,7 +92,7 @@ static void removeLinkerData(Module &M) {
     Alias.eraseFromParent();
   }
   for (GlobalVariable &Variable : make_early_inc_range(M.globals()))
-    if (Variable.getName().starts_with("llvm."))
+    if (Variable.hasAppendingLinkage())
       Variable.eraseFromParent();
   for (GlobalObject &Object : M.global_objects())
     Object.setComdat(nullptr);
@@ -116,7 +116,12 @@ static void makeHostFunction(Function &F) {
 
 /// Add a KernelEntry that calls \p F. Each argument fills one pointer.
 void Image::addEntry(Function &F) {
-  if (!NumParameters.try_emplace(F.getName(), F.arg_size()).second)
+  Kernel Description;
+  Description.NumParameters = F.arg_size();
+  if (const MDNode *Id = F.getMetadata("llvm.amdgcn.lds.kernel.id"))
+    Description.Id =
+        mdconst::extract<ConstantInt>(Id->getOperand(0))->getZExtValue();
+  if (!Entries.try_emplace(F.getName(), Description).second)
     return;
   IRBuilder<> B(F.getContext());
   Function *Entry = Function::Create(
@@ -245,12 +250,14 @@ Expected<std::unique_ptr<Image>> Image::load(MemoryBufferRef Bitcode,
   return Result;
 }
 
-Expected<Image::Kernel> Image::findKernel(StringRef Name) const {
-  const auto Found = NumParameters.find(Name);
-  if (Found == NumParameters.end())
+Expected<Kernel> Image::findKernel(StringRef Name) const {
+  const auto Found = Entries.find(Name);
+  if (Found == Entries.end())
     return createStringError("the device code has no kernel '" + Name + "'");
   auto Address = JIT->lookup((EntryPrefix + Name).str());
   if (!Address)
     return Address.takeError();
-  return Kernel{Address->toPtr<KernelEntry>(), Found->second};
+  Kernel Result = Found->second;
+  Result.Entry = Address->toPtr<KernelEntry>();
+  return Result;
 }

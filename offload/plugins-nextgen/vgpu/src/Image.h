@@ -25,11 +25,6 @@ Expected<std::optional<GPUKind>> identifyGPU(StringRef Bitcode);
 
 class Image {
 public:
-  struct Kernel {
-    KernelEntry Entry = nullptr;
-    unsigned NumParameters = 0;
-  };
-
   static Expected<std::unique_ptr<Image>> load(MemoryBufferRef Bitcode,
                                                const GPUKind &Kind);
   ~Image();
@@ -49,7 +44,7 @@ private:
 
   std::unique_ptr<orc::LLJIT> JIT;
   Globals Variables;
-  StringMap<unsigned> NumParameters;
+  StringMap<Kernel> Entries;
   std::vector<std::string> Constructors;
   std::vector<std::string> Destructors;
 };

@@ -59,6 +59,7 @@ static std::optional<Register> findRegister(StringRef Name) {
       .Case("laneid", Register::Lane)
       .Case("warpid", Register::WarpId)
       .Cases("warpsize", "amdgcn.wavefrontsize", Register::WarpSize)
+      .Case("amdgcn.lds.kernel.id", Register::KernelId)
       .Case("smid", Register::Processor)
       .Case("nsmid", Register::NumProcessors)
       .Case("lanemask.lt", Register::LanesBelow)
@@ -240,6 +241,7 @@ private:
     case Intrinsic::ubsantrap:
       return emitFailure("trap");
     case Intrinsic::assume:
+    case Intrinsic::donothing:
     case Intrinsic::lifetime_start:
     case Intrinsic::lifetime_end:
       return &Call;

@@ -23,6 +23,9 @@
 
 namespace llvm::omp::target::vgpu {
 
+/// On both kinds of GPU.
+inline constexpr unsigned SharedAddressSpace = 3;
+
 /// Spell out every size and offset that \p M's data layout implies, so that
 /// memory looks as it does on the GPU once \p M has the host's layout.
 void fixLayout(Module &M);

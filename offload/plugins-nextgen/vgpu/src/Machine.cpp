@@ -40,7 +40,7 @@ Machine::Machine(const Launch &Request, Arena &Memory)
 
 void Machine::runThread() {
   Machine &Self = get();
-  Self.Request.Entry(Self.Request.Arguments);
+  Self.Request.Code.Entry(Self.Request.Arguments);
   Self.Current->Parent->Live &= ~getLaneBit(Self.Current->Lane);
   Self.IdlePolls = 0;
   Self.suspend();

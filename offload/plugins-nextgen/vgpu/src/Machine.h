@@ -51,9 +51,16 @@ inline uint64_t getVolume(const Dimensions &D) {
   return uint64_t(D[0]) * D[1] * D[2];
 }
 
+struct Kernel {
+  KernelEntry Entry = nullptr;
+  unsigned NumParameters = 0;
+  /// AMDGPU functions use this to find the kernel's shared variables.
+  unsigned Id = 0;
+};
+
 struct Launch {
   GPUKind Kind;
-  KernelEntry Entry = nullptr;
+  Kernel Code;
   void *const *Arguments = nullptr;
   Dimensions Teams = {1, 1, 1};
   Dimensions Threads = {1, 1, 1};

@@ -65,6 +65,8 @@ uint64_t ops::readRegister(Register Which, uint32_t Dimension) {
     return ~(Own - 1);
   case Register::LanesAbove:
     return ~((Own - 1) | Own);
+  case Register::KernelId:
+    return L.Code.Id;
   case Register::Nanoseconds:
     return std::chrono::nanoseconds(
                std::chrono::steady_clock::now().time_since_epoch())

@@ -36,6 +36,7 @@ enum class Register : uint32_t {
   LanesFrom,
   LanesAbove,
   Nanoseconds,
+  KernelId,
 };
 uint64_t readRegister(Register Which, uint32_t Dimension);
 

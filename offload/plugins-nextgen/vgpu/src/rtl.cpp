@@ -277,7 +277,7 @@ private:
       if (!Kernel)
         return Kernel.takeError();
       vgpu::Launch Request;
-      Request.Entry = Kernel->Entry;
+      Request.Code = *Kernel;
       if (Error Err = run(Code, Name, Request).takeError())
         return Err;
     }
@@ -326,7 +326,7 @@ public:
                                ": a team cannot have " + Twine(NumThreads) +
                                " threads");
     vgpu::Launch Request;
-    Request.Entry = Code.Entry;
+    Request.Code = Code;
     Request.Arguments = static_cast<void *const *>(Parameters.Data);
     Request.Teams[0] = NumBlocks;
     Request.Threads[0] = NumThreads;
@@ -341,7 +341,7 @@ public:
   }
 
 private:
-  vgpu::Image::Kernel Code;
+  vgpu::Kernel Code;
 };
 
 Expected<GenericKernelTy &> VGPUDeviceTy::constructKernel(const char *Name) {
