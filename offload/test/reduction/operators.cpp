@@ -1,7 +1,8 @@
 // Every built-in operator on every scalar type, against the same loop run
 // serially. The values keep each result exact in any order.
 
-// RUN: %libomptarget-compileoptxx-run-and-check-generic
+// RUN: %libomptarget-compileoptxx-generic -latomic
+// RUN: %libomptarget-run-generic | %fcheck-generic
 // REQUIRES: gpu
 // CHECK: 134 checks, 0 failed
 

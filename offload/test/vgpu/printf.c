@@ -9,7 +9,7 @@ int main(void) {
 #pragma omp target
   {
     printf("plain, 100%%\n");
-    printf("%c %hd %d %ld %llx %zu\n", 'x', (short)-2, -3, -4L << 32,
+    printf("%c %hd %d %ld %llx %zu\n", 'x', (short)-2, -3, -(4L << 32),
            0xABCDEF0123ULL, sizeof(long));
     printf("[%6.2f] [%e] [%-5s] [%*d] [%.*s]\n", 1.5F, 0.25, "ab", 4, 7, 2,
            "xyz");

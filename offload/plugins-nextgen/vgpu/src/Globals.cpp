@@ -13,8 +13,6 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Operator.h"
 
-#include <cstring>
-
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
 
@@ -24,7 +22,8 @@ std::optional<MutableArrayRef<char>> Globals::find(StringRef Name) const {
   const auto Found = Exported.find(Name);
   if (Found == Exported.end())
     return std::nullopt;
-  return Found->second;
+  const auto [Offset, Size] = Found->second;
+  return MutableArrayRef<char>(static_cast<char *>(Memory.base()) + Offset, Size);
 }
 
 Error Globals::place(const GlobalVariable &Variable) {
@@ -39,22 +38,22 @@ Error Globals::place(const GlobalVariable &Variable) {
   const DataLayout &DL = Variable.getDataLayout();
   const uint64_t Size = DL.getTypeAllocSize(Variable.getValueType());
   const Align Alignment = DL.getPreferredAlign(&Variable);
-  if (IsShared) {
-    SharedOffsets[&Variable] = alignTo(SharedSize, Alignment);
-    SharedSize = alignTo(SharedSize, Alignment) + Size;
-    return Error::success();
-  }
-  auto *Address = static_cast<char *>(
-      Memory.Allocate(std::max<uint64_t>(Size, 1), Alignment));
-  std::memset(Address, 0, Size);
-  Addresses[&Variable] = Address;
-  if (!Variable.hasLocalLinkage())
-    Exported[Variable.getName()] = {Address, Size};
+  uint64_t &End = IsShared ? SharedSize : GlobalSize;
+  Offsets[&Variable] = alignTo(End, Alignment);
+  End = alignTo(End, Alignment) + std::max<uint64_t>(Size, 1);
+  if (!IsShared && !Variable.hasLocalLinkage())
+    Exported[Variable.getName()] = {Offsets[&Variable], Size};
   return Error::success();
 }
 
+char *Globals::getAddress(const GlobalVariable &Variable) const {
+  if (Variable.isDeclaration() || Variable.getAddressSpace() == SharedAddressSpace)
+    return nullptr;
+  return static_cast<char *>(Memory.base()) + Offsets.at(&Variable);
+}
+
 uint64_t Globals::getSharedOffset(const GlobalVariable &Variable) const {
-  return Variable.isDeclaration() ? SharedSize : SharedOffsets.at(&Variable);
+  return Variable.isDeclaration() ? SharedSize : Offsets.at(&Variable);
 }
 
 std::optional<uint64_t> Globals::evaluate(const Constant &C,
@@ -66,7 +65,7 @@ std::optional<uint64_t> Globals::evaluate(const Constant &C,
   if (const auto *Variable = dyn_cast<GlobalVariable>(&C)) {
     if (Variable->getAddressSpace() == SharedAddressSpace)
       return getSharedOffset(*Variable);
-    return reinterpret_cast<uintptr_t>(Addresses.lookup(Variable));
+    return reinterpret_cast<uintptr_t>(getAddress(*Variable));
   }
   const auto *Expression = dyn_cast<ConstantExpr>(&C);
   if (!Expression)
@@ -172,7 +171,7 @@ void Globals::rewriteUses(Function &F) {
     Value *Result = PoisonValue::get(C->getType());
     auto *Variable = dyn_cast<GlobalVariable>(C);
     if (Variable && Variable->getAddressSpace() != SharedAddressSpace) {
-      Result = getHostAddress(Addresses.lookup(Variable), C->getType());
+      Result = getHostAddress(getAddress(*Variable), C->getType());
     } else if (Variable) {
       if (!Shared)
         Shared = callHost(B, ops::getSharedMemory);
@@ -206,8 +205,17 @@ Error Globals::extractFrom(Module &M) {
   }
   SharedSize = alignTo(SharedSize, DynamicSharedAlignment);
 
+  // A mapping lies above the device heap that is allocated after it. The
+  // allocator of LLVM 19's AMDGPU runtime traps otherwise: it takes the address
+  // of one of its variables for the start of the heap.
+  std::error_code Failure;
+  Memory = sys::OwningMemoryBlock(sys::Memory::allocateMappedMemory(
+      GlobalSize, nullptr, sys::Memory::MF_READ | sys::Memory::MF_WRITE, Failure));
+  if (Failure)
+    return createStringError("cannot allocate the device's variables: " + Failure.message());
+
   for (GlobalVariable &Variable : M.globals()) {
-    char *Address = Addresses.lookup(&Variable);
+    char *Address = getAddress(Variable);
     if (Address &&
         !write(*Variable.getInitializer(), Address, M.getDataLayout()))
       return createStringError("cannot evaluate the initializer of '" +
@@ -224,7 +232,6 @@ Error Globals::extractFrom(Module &M) {
     Variable.replaceAllUsesWith(PoisonValue::get(Variable.getType()));
     Variable.eraseFromParent();
   }
-  Addresses.clear();
-  SharedOffsets.clear();
+  Offsets.clear();
   return Error::success();
 }

@@ -13,8 +13,8 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/Allocator.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/Memory.h"
 
 namespace llvm::omp::target::vgpu {
 
@@ -41,19 +41,21 @@ public:
 
 private:
   Error place(const GlobalVariable &Variable);
+  char *getAddress(const GlobalVariable &Variable) const;
   uint64_t getSharedOffset(const GlobalVariable &Variable) const;
   std::optional<uint64_t> evaluate(const Constant &C, const DataLayout &DL);
   bool write(Constant &C, char *To, const DataLayout &DL);
   void rewriteUses(Function &F);
 
-  BumpPtrAllocator Memory;
-  StringMap<MutableArrayRef<char>> Exported;
+  sys::OwningMemoryBlock Memory;
+  /// Offsets in Memory, and sizes.
+  StringMap<std::pair<uint64_t, uint64_t>> Exported;
   std::vector<Fixup> Fixups;
+  uint64_t GlobalSize = 0;
   uint64_t SharedSize = 0;
 
   /// Valid only during extractFrom.
-  DenseMap<const GlobalVariable *, char *> Addresses;
-  DenseMap<const GlobalVariable *, uint64_t> SharedOffsets;
+  DenseMap<const GlobalVariable *, uint64_t> Offsets;
 };
 
 } // namespace llvm::omp::target::vgpu

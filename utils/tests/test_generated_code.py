@@ -1,0 +1,48 @@
+"""Properties of the code that a whole compile and link gives."""
+
+import itertools
+
+from fork import bench, compilers, devicecode
+from fork.compilers import JIT, TARGETS
+from support import PROJECT, TemporaryFolder
+
+OURS = compilers.ours(PROJECT)
+# A second kind of kernel in the file, which goes through the runtime's fork and join.
+SEPARATE = """
+double separate{0}(const double *x, long n) {{
+  double s = 0;
+#pragma omp target teams reduction(+ : s) map(to : x[0:n])
+#pragma omp distribute parallel for reduction(+ : s)
+  for (long i = 0; i < n; ++i)
+    s += x[i] + {0};
+  return s;
+}}
+"""
+
+
+class GeneratedCode(TemporaryFolder):
+    def count_dispatch(self, compiler, arch, level):
+        source = bench.write_program(self.folder, 4)
+        source.write_text(source.read_text() + "".join(map(SEPARATE.format, range(4))))
+        compiler.build(arch, [level, JIT, source], self.folder / "program")
+        return devicecode.count_dispatch(devicecode.read_ir(PROJECT, self.folder / "program"))
+
+    def test_no_dispatch_chains(self):
+        for arch, level in itertools.product(TARGETS, ("-O1", "-O2", "-O3", "-Os")):
+            with self.subTest(arch=arch, level=level):
+                self.assertEqual(self.count_dispatch(OURS, arch, level), 0)
+
+    def test_stock_has_dispatch_chains(self):
+        """Otherwise the test above might only show that the count is broken."""
+        self.assertGreater(self.count_dispatch(compilers.stock(PROJECT), "gfx90a", "-O1"), 8)
+
+    def test_kernel_is_the_same_beside_63_others(self):
+        for arch in TARGETS if compilers.has_cuda(PROJECT) else TARGETS[1:]:
+            used = []
+            for count in (1, 64):
+                program, source = self.folder / "program", bench.write_program(self.folder, count)
+                log = OURS.build(arch, ["-O2", *bench.native_flags(arch), source], program)
+                used.append(devicecode.read_resources(PROJECT, program, log, "sum0"))
+            with self.subTest(arch):
+                self.assertEqual(used[0], used[1])
+                self.assertEqual(used[0].stack, 0)

@@ -1,0 +1,162 @@
+"""./fork checkout, save, status and export."""
+
+import shutil
+from unittest import mock
+
+from fork import history, series
+from fork.git import BASE, Git
+from fork.workspace import Workspace
+from support import PROJECT, SmallFork, TemporaryFolder
+
+BIG = "llvm/lib/IR/Big.cpp"
+NEW = "llvm/lib/IR/New file.cpp"
+
+
+class TwoTopics(SmallFork):
+    def setUp(self):
+        super().setUp()
+        self.checkout()
+        self.edit(BIG, "line 2\n", "second\n")
+        self.edit("llvm/lib/IR/Windows.txt", "two", "zwei")
+        (self.tree / NEW).write_text("new\n")
+        self.commit("first")
+        self.edit(BIG, "line 28\n", "nearly last\n")
+        self.commit("second")
+        self.fork("save")
+
+    def test_repository_holds_patches_and_new_files_only(self):
+        files = series.read(self.root)
+        patches = {"patches/series", "patches/first.patch", "patches/second.patch"}
+        self.assertEqual(files.keys(), patches | {NEW})
+        self.assertNotIn(b"\nindex ", files["patches/first.patch"].content)
+
+    def test_checkout_then_save_changes_nothing(self):
+        before, head = series.read(self.root), self.git("rev-parse", "HEAD")
+        shutil.rmtree(self.tree)
+        self.checkout()
+        self.assertEqual(self.git("rev-parse", "HEAD"), head)
+        # A new commit id makes save work everything out again.
+        self.git("commit", "--amend", "--no-edit", "--date=now")
+        self.fork("save")
+        self.assertEqual(series.read(self.root), before)
+
+    def test_export_applies_to_the_release(self):
+        patches = self.fork("export", self.folder / "out").splitlines()
+        wanted = self.git("rev-parse", "HEAD^{tree}")
+        self.git("checkout", "--detach", BASE)
+        self.git("am", "--keep-cr", *patches)
+        self.assertEqual(self.git("rev-parse", "HEAD^{tree}"), wanted)
+        self.assertEqual(self.git("log", "--format=%s", f"{BASE}.."), "Change second\nChange first")
+
+    def test_later_commit_folds_into_its_topic(self):
+        self.edit(BIG, "line 10\n", "tenth\n")
+        self.commit("first")
+        self.fork("save")
+        self.assertEqual(self.git("rev-list", "--count", f"{BASE}.."), "2")
+        self.assertIn("+tenth", (self.root / "patches/first.patch").read_text())
+
+    def test_status_lists_unsaved_work(self):
+        self.fork("status")
+        self.edit(NEW, "new", "newer")
+        self.assertIn(NEW, self.fork("status", status=1))
+        self.fork("save")
+        self.fork("status")
+        self.assertEqual((self.root / NEW).read_text(), "newer\n")
+
+    def test_save_asks_whose_a_shared_file_is(self):
+        self.edit(BIG, "line 10\n", "tenth\n")
+        self.assertIn(f"no single topic owns:\n  {BIG}", self.fork("save", status=1))
+
+    def test_checkout_keeps_unsaved_work(self):
+        self.edit(BIG, "line 10\n", "mine\n")
+        (self.root / NEW).write_text("pulled\n")
+        self.assertIn("unsaved work", self.fork("checkout", status=1))
+        self.assertIn("mine", (self.tree / BIG).read_text())
+        self.fork("checkout", "--set-aside")
+        self.assertEqual((self.tree / NEW).read_text(), "pulled\n")
+        branch = self.git("branch", "--list", "unsaved-*")
+        self.assertIn("mine", self.git("show", f"{branch}:{BIG}"))
+
+    def test_save_keeps_changes_in_the_repository(self):
+        self.edit(NEW, "new", "mine")
+        (self.root / NEW).write_text("pulled\n")
+        self.assertIn("would overwrite", self.fork("save", status=1))
+        self.assertEqual((self.root / NEW).read_text(), "pulled\n")
+
+    def test_patch_that_does_not_apply_is_named(self):
+        patch = self.root / "patches/second.patch"
+        patch.write_text(patch.read_text().replace("line 27", "other"))
+        self.assertIn("patches/second.patch does not apply", self.fork("checkout", status=1))
+
+    def test_series_as_an_editor_saves_it(self):
+        head = self.git("rev-parse", "HEAD")
+        (self.root / "patches/series").write_bytes(b"\xef\xbb\xbffirst \r\n\r\nsecond")
+        self.fork("checkout")
+        self.assertEqual(self.git("rev-parse", "HEAD"), head)
+        patch = self.root / "patches/second.patch"
+        patch.write_bytes(patch.read_bytes().replace(b"\n", b"\r\n"))
+        self.assertIn("CRLF", self.fork("checkout", status=1))
+
+    def test_new_file_may_not_shadow_upstream(self):
+        (self.root / BIG).write_text("shadow\n")
+        self.assertIn(f"no topic owns {BIG}", self.fork("checkout", status=1))
+
+    def test_interrupted_checkout_can_be_repeated(self):
+        (self.root / NEW).write_text("pulled\n")
+        raw = Git.raw
+
+        def interrupt_checkout(git, *arguments, **options):
+            if arguments[0] == "checkout":
+                (self.tree / NEW).unlink()
+                raise KeyboardInterrupt
+            return raw(git, *arguments, **options)
+
+        with mock.patch.object(Git, "raw", interrupt_checkout):
+            self.fork("checkout", status=130)
+        self.fork("checkout")
+        self.assertEqual((self.tree / NEW).read_text(), "pulled\n")
+        self.fork("status")
+
+
+class Sources(SmallFork):
+    def test_wrong_checksum(self):
+        self.tarball.write_bytes(b"damaged")
+        self.assertIn("wrong checksum", self.fork("checkout", "--source", self.tarball, status=1))
+        self.assertFalse(self.tree.exists())
+
+    def test_clone(self):
+        self.checkout()
+        wanted = self.git("rev-parse", "HEAD^{tree}")
+        clone = self.tree.rename(self.folder / "my clone")
+        self.fork("checkout", "--source", clone)
+        self.assertEqual(self.git("rev-parse", "HEAD^{tree}"), wanted)
+
+    def test_clone_of_another_release(self):
+        self.checkout()
+        self.edit("cmake/Modules/LLVMVersion.cmake", "19", "20")
+        self.commit("next")
+        self.git("tag", "--delete", "base")
+        clone = self.tree.rename(self.folder / "clone")
+        self.assertIn("LLVM 20.1.7", self.fork("checkout", "--source", clone, status=1))
+
+
+class RealSeries(TemporaryFolder):
+    def setUp(self):
+        super().setUp()
+        if Workspace(PROJECT).unsaved():
+            self.skipTest("llvm-project/ has unsaved work")
+        self.git = Git(PROJECT.tree)
+
+    def test_checkout_then_save_changes_nothing(self):
+        self.assertEqual(series.render(history.read_topics(self.git)), series.read(PROJECT.root))
+
+    def test_export_applies_to_the_release(self):
+        patches = Workspace(PROJECT).export(self.folder / "patches")
+        Git(self.folder)("clone", "--shared", "--no-checkout", PROJECT.tree, "pristine")
+        pristine = Git(self.folder / "pristine")
+        # Git needs on disk only the files that the patches touch.
+        touched = (f"/{path}" for path in self.git.changes(BASE, "HEAD"))
+        pristine("sparse-checkout", "set", "--no-cone", *touched)
+        pristine("checkout", "--detach", BASE)
+        pristine("am", *patches)
+        self.assertEqual(pristine("rev-parse", "HEAD^{tree}"), self.git("rev-parse", "HEAD^{tree}"))
