@@ -9,6 +9,7 @@ target_sources(omptarget.rtl.vgpu PRIVATE
   src/Image.cpp
   src/LowerMath.cpp
   src/LowerOperations.cpp
+  src/LowerPTX.cpp
   src/Machine.cpp
   src/Operations.cpp
   src/Options.cpp

@@ -6,7 +6,7 @@
 // RUN: %fcheck-generic < %t.json -DBARRIERS=4001
 
 // Without optimization, the runtime's setup adds one.
-// RUN: %libomptarget-compile-generic && rm -f %t.json
+// RUN: %libomptarget-compile-generic -O0 && rm -f %t.json
 // RUN: env LIBOMPTARGET_VGPU_STATS=%t.json %libomptarget-run-generic
 // RUN: %fcheck-generic < %t.json -DBARRIERS=6001
 

@@ -151,7 +151,7 @@ int main() {
                 std::numeric_limits<int>::max() - (1 << 24));
   checkCollapse(23, 41);
   checkCollapse(1, 1);
-  checkCollapse(5, 0);
+  checkCollapse(0, 5);
   checkPrivates(1000);
   checkBodies();
   long S = 1;

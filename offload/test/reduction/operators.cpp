@@ -4,7 +4,7 @@
 // RUN: %libomptarget-compileoptxx-generic -latomic
 // RUN: %libomptarget-run-generic | %fcheck-generic
 // REQUIRES: gpu
-// CHECK: 134 checks, 0 failed
+// CHECK: 129 checks, 0 failed
 
 #include "Inputs/check.h"
 

@@ -17,8 +17,6 @@
 int definedOnHost(void);
 
 static void runOn(char Case) {
-#pragma omp target parallel num_threads(64)
-  {
 #if defined(__NVPTX__) || defined(__AMDGCN__)
     // ASSEMBLY: failures.c:[[#@LINE+2]]: the virtual GPU does not know the inline assembly 'mystery;'
     if (Case == 'a')
@@ -43,7 +41,6 @@ static void runOn(char Case) {
     if (Case == 'i')
       __builtin_amdgcn_s_dcache_inv();
 #endif
-  }
 }
 
 // SPIN:      deadlock: threads keep polling memory that stays the same
@@ -64,7 +61,9 @@ static void waitForLastTeam(void) {
 }
 
 int main(int Count, char **Arguments) {
-  if (Arguments[Count - 1][0] == 's')
+  const char Case = Arguments[Count - 1][0];
+  if (Case == 's')
     waitForLastTeam();
-  runOn(Arguments[Count - 1][0]);
+#pragma omp target parallel num_threads(64)
+  runOn(Case);
 }

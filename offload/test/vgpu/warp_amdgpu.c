@@ -23,13 +23,8 @@ __attribute__((noinline)) static int follow(volatile struct Link *L) {
 }
 #endif
 
-int main(void) {
-  int Seen[128][6];
-#pragma omp target parallel num_threads(128) map(from : Seen)
-  {
+static void observe(int Id, int *Own) {
 #ifdef __AMDGCN__
-    const int Id = omp_get_thread_num();
-    int *Own = Seen[Id];
     Own[0] = __builtin_amdgcn_wavefrontsize();
     Own[1] = __builtin_amdgcn_mbcnt_hi(~0U, __builtin_amdgcn_mbcnt_lo(~0U, 0));
     Own[2] = __builtin_amdgcn_readfirstlane(Id);
@@ -39,7 +34,12 @@ int main(void) {
     struct Link L = {(PrivateInt *)Values, 500};
     Own[5] = follow(&L);
 #endif
-  }
+}
+
+int main(void) {
+  int Seen[128][6];
+#pragma omp target parallel num_threads(128) map(from : Seen)
+  observe(omp_get_thread_num(), Seen[omp_get_thread_num()]);
   const int *S = Seen[40];
   printf("%d %d %d %d %d %d\n", S[0], S[1], S[2], S[3], S[4], S[5]);
 }

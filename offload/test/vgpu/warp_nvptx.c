@@ -5,14 +5,9 @@
 #include <omp.h>
 #include <stdio.h>
 
-int main(void) {
-  unsigned Seen[64][9];
-#pragma omp target parallel num_threads(64) map(from : Seen)
-  {
+static void observe(int Id, unsigned *Own) {
 #ifdef __NVPTX__
-    const int Id = omp_get_thread_num();
     const unsigned Half = Id % 32 < 16 ? 0xFFFF : 0xFFFF0000;
-    unsigned *Own = Seen[Id];
     Own[0] = __nvvm_shfl_sync_down_i32(~0U, Id, 3, 31);
     Own[1] = __nvvm_shfl_sync_up_i32(~0U, Id, 3, 0);
     Own[2] = __nvvm_shfl_sync_bfly_i32(Half, Id, 5, 31);
@@ -24,7 +19,12 @@ int main(void) {
     Own[7] = __nvvm_redux_sync_add(Id, Half);
     Own[8] = __nvvm_bar0_popc(Id % 4 == 0);
 #endif
-  }
+}
+
+int main(void) {
+  unsigned Seen[64][9];
+#pragma omp target parallel num_threads(64) map(from : Seen)
+  observe(omp_get_thread_num(), Seen[omp_get_thread_num()]);
   for (int Id = 1; Id < 64; Id += 61) {
     const unsigned *S = Seen[Id];
     printf("%u %u %u %u %x %u %x %u %u\n", S[0], S[1], S[2], S[3], S[4], S[5],

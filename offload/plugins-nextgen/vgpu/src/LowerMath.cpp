@@ -110,32 +110,33 @@ namespace {
 
 class MathLowering {
 public:
-  MathLowering(IRBuilderBase &B, CallInst &Call)
-      : B(B), Call(Call), Ty(Call.getType()), Operands(Call.args()) {
-    Call.getCalledFunction()->getName().split(Words, '.');
+  /// \p Words are the parts of the operation's name, without its target's.
+  MathLowering(IRBuilderBase &B, ArrayRef<StringRef> Words, Type *Ty,
+               ArrayRef<Value *> Operands)
+      : B(B), Ty(Ty), Operands(Operands), Words(Words) {}
+
+  Value *lowerIntrinsic(StringRef Target, Intrinsic::ID Id) {
+    if (Target == "amdgcn")
+      return lowerAMDGPU(Id);
+    if (Target != "nvvm")
+      return nullptr;
+    if (Value *Result = lowerNVPTXBits(Id))
+      return Result;
+    if (Value *Result = lowerPTX())
+      return Result;
+    return hasKnownModifiers() ? lowerConversion() : nullptr;
   }
 
-  Value *run() {
-    if (Words.size() < 3 || Ty->isVoidTy() || Operands.empty())
-      return nullptr;
-    if (Words[1] == "amdgcn")
-      return lowerAMDGPU();
-    if (Words[1] != "nvvm")
-      return nullptr;
-    if (Value *Result = lowerNVPTXBits())
-      return Result;
-    // The modifiers that are not known here all come with 16-bit types.
-    if (!all_of(drop_begin(Words, 3), isKnownModifier))
-      return nullptr;
-    if (Value *Result = lowerNVPTXArithmetic())
-      return Result;
-    return lowerConversion();
+  Value *lowerPTX() {
+    return hasKnownModifiers() ? lowerNVPTXArithmetic() : nullptr;
   }
 
 private:
-  static bool isKnownModifier(StringRef Word) {
-    return is_contained({"f", "d", "approx", "ftz", "rn", "rz", "rm", "rp"},
-                        Word);
+  /// The others come with 16-bit types, or clamp the result.
+  bool hasKnownModifiers() const {
+    return all_of(drop_begin(Words), [](StringRef Word) {
+      return is_contained({"f", "d", "f32", "f64", "approx", "ftz", "rn", "rz", "rm", "rp"}, Word);
+    });
   }
 
   Value *real(double X) { return ConstantFP::get(Ty, X); }
@@ -169,7 +170,7 @@ private:
   }
 
   Value *lowerNVPTXArithmetic() {
-    const StringRef Name = Words[2];
+    const StringRef Name = Words[0];
     if (const Intrinsic::ID Id = StringSwitch<Intrinsic::ID>(Name)
                                      .Case("fabs", Intrinsic::fabs)
                                      .Case("floor", Intrinsic::floor)
@@ -190,6 +191,10 @@ private:
                                .Case("sqrt", Operation::Root)
                                .Default(std::nullopt))
       return rounded(*Which, Operands);
+    if (Name == "sub" && Operands.size() == 2)
+      return rounded(Operation::Add, {Operands[0], B.CreateFNeg(Operands[1])});
+    if (Name == "tanh")
+      return B.CreateFPTrunc(callHost<double, double>(B, std::tanh, B.CreateFPExt(Operands[0], B.getDoubleTy())), Ty);
     if (Name == "rcp")
       return rounded(Operation::Divide, {real(1), Operands[0]});
     if (Name == "rsqrt")
@@ -214,7 +219,7 @@ private:
 
   /// Names such as `ull2f`: from one type to another.
   Value *lowerConversion() {
-    const auto [From, To] = Words[2].split('2');
+    const auto [From, To] = Words[0].split('2');
     auto IsType = [](StringRef Name) {
       return is_contained({"f", "d", "i", "ui", "ll", "ull"}, Name);
     };
@@ -254,14 +259,19 @@ private:
     return B.CreateMul(Low(Operands[0]), Low(Operands[1]));
   }
 
-  Value *lowerNVPTXBits() {
-    if (Words[2] == "bitcast")
+  Value *lowerNVPTXBits(Intrinsic::ID Id) {
+    if (Words[0] == "bitcast")
       return Operands[0];
-    if (Words[2] == "mulhi")
-      return multiplyHigh(!Words[3].starts_with("u"));
-    if (Words[2] == "mul24")
-      return multiply24(!Words[3].starts_with("u"));
-    switch (Call.getIntrinsicID()) {
+    if (Words[0] == "mulhi")
+      return multiplyHigh(!Words[1].starts_with("u"));
+    if (Words[0] == "mul24")
+      return multiply24(!Words[1].starts_with("u"));
+    if (Words[0] == "sad") {
+      Value *X = Operands[0], *Y = Operands[1];
+      Value *IsLess = Words[1].starts_with("u") ? B.CreateICmpULT(X, Y) : B.CreateICmpSLT(X, Y);
+      return B.CreateAdd(Operands[2], B.CreateSelect(IsLess, B.CreateSub(Y, X), B.CreateSub(X, Y)));
+    }
+    switch (Id) {
     case Intrinsic::nvvm_d2i_lo:
       return Operands[0];
     case Intrinsic::nvvm_d2i_hi:
@@ -319,9 +329,9 @@ private:
     return B.CreateSelect(B.CreateIsNull(Width), Width, Field);
   }
 
-  Value *lowerAMDGPU() {
+  Value *lowerAMDGPU(Intrinsic::ID Id) {
     Value *X = Operands[0];
-    switch (Call.getIntrinsicID()) {
+    switch (Id) {
     case Intrinsic::amdgcn_rcp:
       return invert(X);
     case Intrinsic::amdgcn_rsq:
@@ -366,14 +376,25 @@ private:
   }
 
   IRBuilderBase &B;
-  CallInst &Call;
   Type *Ty;
-  SmallVector<Value *, 3> Operands;
-  SmallVector<StringRef, 6> Words;
+  ArrayRef<Value *> Operands;
+  ArrayRef<StringRef> Words;
 };
 
 } // namespace
 
 Value *omp::target::vgpu::lowerMath(IRBuilderBase &B, CallInst &Call) {
-  return MathLowering(B, Call).run();
+  SmallVector<StringRef> Words;
+  Call.getCalledFunction()->getName().split(Words, '.');
+  const SmallVector<Value *> Operands(Call.args());
+  if (Words.size() < 3 || Call.getType()->isVoidTy() || Operands.empty())
+    return nullptr;
+  return MathLowering(B, ArrayRef<StringRef>(Words).drop_front(2), Call.getType(), Operands)
+      .lowerIntrinsic(Words[1], Call.getIntrinsicID());
+}
+
+Value *omp::target::vgpu::lowerPTXArithmetic(IRBuilderBase &B,
+                                             ArrayRef<StringRef> Words, Type *Ty,
+                                             ArrayRef<Value *> Operands) {
+  return MathLowering(B, Words, Ty, Operands).lowerPTX();
 }

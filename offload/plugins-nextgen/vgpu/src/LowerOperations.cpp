@@ -231,6 +231,8 @@ private:
     if (Text.empty() && Call.arg_size() == 1 &&
         Call.getType() == Call.getOperand(0)->getType())
       return Call.getOperand(0);
+    if (Value *Result = Kind.IsAMDGPU ? nullptr : lowerInlinePTX(B, Call, Text))
+      return Result;
     return refuse(Call, "the inline assembly '" + Text + "'");
   }
 

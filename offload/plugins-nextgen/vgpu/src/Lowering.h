@@ -37,6 +37,14 @@ void lowerOperations(Module &M, const GPUKind &Kind);
 /// Emit the arithmetic intrinsic \p Call, or return null if it is not one.
 Value *lowerMath(IRBuilderBase &B, CallInst &Call);
 
+/// Emit the floating-point instruction of PTX whose name has the parts \p Words,
+/// or return null if there is none.
+Value *lowerPTXArithmetic(IRBuilderBase &B, ArrayRef<StringRef> Words, Type *Ty,
+                          ArrayRef<Value *> Operands);
+
+/// Emit the inline PTX \p Text of \p Call, or return null if it is not known.
+Value *lowerInlinePTX(IRBuilderBase &B, CallInst &Call, StringRef Text);
+
 /// Give each of \p Operations, host calls whose first argument is a place, its
 /// place, and make lanes keep track of theirs.
 void addConvergence(Module &M, ArrayRef<CallInst *> Operations);
