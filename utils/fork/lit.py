@@ -46,6 +46,7 @@ def _configure(project: Project, subproject: str) -> Path:
         "LLVM_TARGET_TRIPLE": triple,
         "TARGETS_TO_BUILD": targets,
         "LLVM_NATIVE_ARCH": "X86",
+        "GOLD_EXECUTABLE": "/usr/bin/ld.gold",
         "HOST_ARCH": "x86_64",
         "HOST_OS": "Linux",
         "LLVM_VERSION_MAJOR": project.major,

@@ -4,6 +4,7 @@
 // RUN: %not --crash %t a 2>&1 | %fcheck-generic --check-prefix=ASSEMBLY
 // RUN: %not --crash %t i 2>&1 | %fcheck-generic --check-prefix=INTRINSIC
 // RUN: %not --crash %t f 2>&1 | %fcheck-generic --check-prefix=FUNCTION
+// RUN: %not --crash %t v 2>&1 | %fcheck-generic --check-prefix=VARIABLE
 // RUN: %not --crash %t t 2>&1 | %fcheck-generic --check-prefix=TRAP
 // RUN: %not --crash %t s 2>&1 | %fcheck-generic --check-prefix=SPIN
 // RUN: %if nvidiagpu %{ \
@@ -15,6 +16,7 @@
 #include <omp.h>
 
 int definedOnHost(void);
+extern int DefinedNowhere;
 
 static void runOn(char Case) {
 #if defined(__NVPTX__) || defined(__AMDGCN__)
@@ -24,6 +26,9 @@ static void runOn(char Case) {
     // FUNCTION: 'definedOnHost' is not defined in the device code
     if (Case == 'f')
       definedOnHost();
+    // VARIABLE: 'DefinedNowhere' is not defined in the device code
+    if (Case == 'v')
+      ++DefinedNowhere;
     // TRAP: virtual GPU: kernel __omp_offloading_{{.*}}: team 0, thread 35: {{.*}}trap
     if (Case == 't' && omp_get_thread_num() == 35)
       __builtin_trap();

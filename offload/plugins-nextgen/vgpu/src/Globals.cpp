@@ -26,15 +26,26 @@ std::optional<MutableArrayRef<char>> Globals::find(StringRef Name) const {
   return MutableArrayRef<char>(static_cast<char *>(Memory.base()) + Offset, Size);
 }
 
-Error Globals::place(const GlobalVariable &Variable) {
-  const bool IsShared = Variable.getAddressSpace() == SharedAddressSpace;
-  if (Variable.isDeclaration()) {
-    if (IsShared || Variable.hasExternalWeakLinkage() || Variable.use_empty())
-      return Error::success();
-    return createStringError("the variable '" + Variable.getName() +
-                             "' is not defined in the device code");
-  }
+/// A variable that \p C refers to and that nothing defines, if there is one.
+static const GlobalVariable *findUndefined(const Value *C) {
+  if (const auto *Variable = dyn_cast<GlobalVariable>(C))
+    return Variable->isDeclaration() && !Variable->hasExternalWeakLinkage() &&
+                   Variable->getAddressSpace() != SharedAddressSpace
+               ? Variable
+               : nullptr;
+  if (isa<ConstantExpr, ConstantAggregate>(C))
+    for (const Value *Operand : cast<User>(C)->operand_values())
+      if (const GlobalVariable *Found = findUndefined(Operand))
+        return Found;
+  return nullptr;
+}
 
+static std::string describeUndefined(const GlobalVariable &Variable) {
+  return ("'" + Variable.getName() + "' is not defined in the device code").str();
+}
+
+void Globals::place(const GlobalVariable &Variable) {
+  const bool IsShared = Variable.getAddressSpace() == SharedAddressSpace;
   const DataLayout &DL = Variable.getDataLayout();
   const uint64_t Size = DL.getTypeAllocSize(Variable.getValueType());
   const Align Alignment = DL.getPreferredAlign(&Variable);
@@ -43,7 +54,6 @@ Error Globals::place(const GlobalVariable &Variable) {
   End = alignTo(End, Alignment) + std::max<uint64_t>(Size, 1);
   if (!IsShared && !Variable.hasLocalLinkage())
     Exported[Variable.getName()] = {Offsets[&Variable], Size};
-  return Error::success();
 }
 
 char *Globals::getAddress(const GlobalVariable &Variable) const {
@@ -193,16 +203,22 @@ void Globals::rewriteUses(Function &F) {
     }
     return Rewritten[C] = Result;
   };
-  for (Use *U : Uses)
+  for (Use *U : Uses) {
+    if (const GlobalVariable *Missing = findUndefined(U->get())) {
+      auto *Place = cast<Instruction>(U->getUser());
+      if (auto *Phi = dyn_cast<PHINode>(Place))
+        Place = Phi->getIncomingBlock(*U)->getTerminator();
+      IRBuilder<> Before(Place);
+      emitFailure(Before, describeUndefined(*Missing));
+    }
     U->set(Rewrite(cast<Constant>(U->get())));
+  }
 }
 
 Error Globals::extractFrom(Module &M) {
-  for (GlobalVariable &Variable : M.globals()) {
-    Variable.removeDeadConstantUsers();
-    if (Error Err = place(Variable))
-      return Err;
-  }
+  for (const GlobalVariable &Variable : M.globals())
+    if (!Variable.isDeclaration())
+      place(Variable);
   SharedSize = alignTo(SharedSize, DynamicSharedAlignment);
 
   // A mapping lies above the device heap that is allocated after it. The
@@ -216,8 +232,11 @@ Error Globals::extractFrom(Module &M) {
 
   for (GlobalVariable &Variable : M.globals()) {
     char *Address = getAddress(Variable);
-    if (Address &&
-        !write(*Variable.getInitializer(), Address, M.getDataLayout()))
+    if (!Address)
+      continue;
+    if (const GlobalVariable *Missing = findUndefined(Variable.getInitializer()))
+      return createStringError(describeUndefined(*Missing));
+    if (!write(*Variable.getInitializer(), Address, M.getDataLayout()))
       return createStringError("cannot evaluate the initializer of '" +
                                Variable.getName() + "'");
   }

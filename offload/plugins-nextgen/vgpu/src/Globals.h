@@ -40,7 +40,7 @@ public:
   uint64_t getSharedSize() const { return SharedSize; }
 
 private:
-  Error place(const GlobalVariable &Variable);
+  void place(const GlobalVariable &Variable);
   char *getAddress(const GlobalVariable &Variable) const;
   uint64_t getSharedOffset(const GlobalVariable &Variable) const;
   std::optional<uint64_t> evaluate(const Constant &C, const DataLayout &DL);

@@ -9,6 +9,7 @@
 #include "Lowering.h"
 #include "Operations.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InlineAsm.h"
@@ -19,7 +20,7 @@
 #include "llvm/Support/DynamicLibrary.h"
 
 #include <cstdlib>
-#include <cstring>
+#include <mutex>
 
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
@@ -39,6 +40,18 @@ Value *omp::target::vgpu::convertBits(IRBuilderBase &B, Value *V, Type *Ty) {
   };
   V = B.CreateBitOrPointerCast(V, GetInteger(From));
   return B.CreateBitOrPointerCast(B.CreateZExtOrTrunc(V, GetInteger(Ty)), Ty);
+}
+
+CallInst *omp::target::vgpu::emitFailure(IRBuilderBase &B, const Twine &Message) {
+  std::string Text;
+  if (const DebugLoc Place = B.getCurrentDebugLocation(); Place && Place.getLine())
+    Text = (Place->getFilename() + ":" + Twine(Place.getLine()) + ": ").str();
+  // The text lives as long as the process, since the module holds no variables.
+  static std::mutex Mutex;
+  static StringSet<> &Texts = *new StringSet<>;
+  const std::lock_guard<std::mutex> Lock(Mutex);
+  const char *Saved = Texts.insert(Text + Message.str()).first->getKeyData();
+  return callHost(B, ops::fail, getHostAddress(Saved, B.getPtrTy()));
 }
 
 /// The part of an intrinsic's name that follows \p Prefix, up to the next dot.
@@ -123,17 +136,8 @@ public:
   }
 
 private:
-  CallInst *emitFailure(const Twine &Message) {
-    std::string Text;
-    if (const DebugLoc Place = B.getCurrentDebugLocation();
-        Place && Place.getLine())
-      Text = (Place->getFilename() + ":" + Twine(Place.getLine()) + ": ").str();
-    Text += Message.str();
-    return callHost(B, ops::fail, B.CreateGlobalString(Text, "", 0, &M));
-  }
-
   Value *refuse(CallInst &Call, const Twine &What) {
-    CallInst *Failure = emitFailure("the virtual GPU does not know " + What);
+    CallInst *Failure = emitFailure(B, "the virtual GPU does not know " + What);
     if (Call.getType()->isVoidTy())
       return Failure;
     return PoisonValue::get(Call.getType());
@@ -155,7 +159,7 @@ private:
     B.SetCurrentDebugLocation(DebugLoc());
     const void *Address = findLibraryFunction(F.getName(), Kind);
     if (!Address) {
-      emitFailure("'" + demangle(F.getName()) +
+      emitFailure(B, "'" + demangle(F.getName()) +
                   "' is not defined in the device code");
       B.CreateUnreachable();
       return;
@@ -186,7 +190,7 @@ private:
       // The host's atomics order memory between launches by themselves.
       Fence->setSyncScopeID(SyncScope::SingleThread);
     } else if (isa<UnreachableInst>(I)) {
-      emitFailure("got to code that the compiler found unreachable");
+      emitFailure(B, "got to code that the compiler found unreachable");
     } else if (auto *Call = dyn_cast<CallInst>(&I)) {
       Value *Result = lowerCall(*Call);
       if (!Result)
@@ -241,7 +245,7 @@ private:
     case Intrinsic::trap:
     case Intrinsic::debugtrap:
     case Intrinsic::ubsantrap:
-      return emitFailure("trap");
+      return emitFailure(B, "trap");
     case Intrinsic::assume:
     case Intrinsic::donothing:
     case Intrinsic::lifetime_start:

@@ -49,6 +49,9 @@ Value *lowerInlinePTX(IRBuilderBase &B, CallInst &Call, StringRef Text);
 /// place, and make lanes keep track of theirs.
 void addConvergence(Module &M, ArrayRef<CallInst *> Operations);
 
+/// Emit a call that ends the launch with \p Message and the current line.
+CallInst *emitFailure(IRBuilderBase &B, const Twine &Message);
+
 /// Convert \p V to \p Ty, keeping its low bits.
 Value *convertBits(IRBuilderBase &B, Value *V, Type *Ty);
 
