@@ -102,5 +102,7 @@ def run(project: Project) -> int:
         print(f"{name:<34}" + "".join(f"{column[name]:>14}" for column in columns.values()))
     print(f"\n{_NOTES.format(repeats=REPEATS)}")
     if not compilers.has_cuda(project):
-        print("CUDA is not installed, so NVIDIA builds stop at IR and have no machine code to read.")
+        print(
+            "CUDA is not installed, so NVIDIA builds stop at IR and have no machine code to read."
+        )
     return 0

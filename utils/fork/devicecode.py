@@ -39,7 +39,9 @@ def count_dispatch(ir: str) -> int:
     functions = set(re.findall(r"^(?:define|declare) [^@]*(@[^(]+)\(", ir, re.MULTILINE))
     comparisons = re.findall(r"^ +%\S+ = icmp \w+ ptr .*", ir, re.MULTILINE)
     tests = sum(not functions.isdisjoint(re.findall(r"@[^\s,)]+", line)) for line in comparisons)
-    return tests + len(re.findall(r"^ +(?:%\S+ = )?(?:\w+ )?call [^@\n]*? %[\w.]+\(", ir, re.MULTILINE))
+    return tests + len(
+        re.findall(r"^ +(?:%\S+ = )?(?:\w+ )?call [^@\n]*? %[\w.]+\(", ir, re.MULTILINE)
+    )
 
 
 def read_resources(project: Project, program: Path, log: str, function: str) -> Resources:
@@ -57,7 +59,9 @@ def read_resources(project: Project, program: Path, log: str, function: str) -> 
     if "ptxas info" in log:
         entry = rf"Function properties for {kernel}\n.*?"
         return Resources(
-            find(entry + r"Used (\d+) registers", log), find(entry + r"(\d+) bytes stack", log), size
+            find(entry + r"Used (\d+) registers", log),
+            find(entry + r"(\d+) bytes stack", log),
+            size,
         )
     notes = _tool(project, "llvm-readelf", "--notes", image)
     entry = rf"\.name: +{kernel}\n.*?"

@@ -49,7 +49,9 @@ def _run_python_tests(project: Project) -> Counter[str]:
     problems = (test for test, _ in (*result.failures, *result.errors))
     failed = len({getattr(test, "test_case", test).id() for test in problems})
     skipped = len(result.skipped)
-    return Counter(passed=max(result.testsRun - failed - skipped, 0), failed=failed, skipped=skipped)
+    return Counter(
+        passed=max(result.testsRun - failed - skipped, 0), failed=failed, skipped=skipped
+    )
 
 
 def run(project: Project, only: list[str]) -> int:

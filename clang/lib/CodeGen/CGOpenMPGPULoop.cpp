@@ -64,8 +64,7 @@ static bool hasCancel(const OMPExecutableDirective &S) {
 bool CodeGen::tryMakeGPUParallelKernel(CodeGenFunction &CGF,
                                        const OMPExecutableDirective &S) {
   return isGPUReductionLoop(CGF, S) && !mayLeaveThreadsIdle(S) &&
-         !hasCancel(S) &&
-         gpu::makeParallelKernel(*CGF.CurFn);
+         !hasCancel(S) && gpu::makeParallelKernel(*CGF.CurFn);
 }
 
 static llvm::Value *emitAsInt64(CodeGenFunction &CGF, const Expr *E) {
@@ -101,8 +100,9 @@ static llvm::Value *emitRunTimeChunk(CodeGenFunction &CGF) {
   return CGF.Builder.CreateSExt(CGF.Builder.CreateLoad(Chunk), CGF.Int64Ty);
 }
 
-/// The chunks of `dynamic` and `guided` schedules are dealt in turn too. That is
-/// an outcome that they allow, and it keeps the result the same on every run.
+/// The chunks of `dynamic` and `guided` schedules are dealt in turn too. That
+/// is an outcome that they allow, and it keeps the result the same on every
+/// run.
 static llvm::Value *emitThreadChunk(CodeGenFunction &CGF,
                                     const OMPLoopDirective &S) {
   const auto *Clause = S.getSingleClause<OMPScheduleClause>();

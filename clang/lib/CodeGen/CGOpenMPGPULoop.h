@@ -7,9 +7,9 @@
 //===----------------------------------------------------------------------===//
 //
 // A worksharing loop with a reduction gets the loop nest of
-// llvm/Frontend/OpenMP/OMPGPULoop.h. That nest includes the `distribute` loop of
-// a composite construct, so the threads fork, join and reduce once, and not once
-// for each chunk.
+// llvm/Frontend/OpenMP/OMPGPULoop.h. That nest includes the `distribute` loop
+// of a composite construct, so the threads fork, join and reduce once, and not
+// once for each chunk.
 //
 //===----------------------------------------------------------------------===//
 
@@ -35,8 +35,8 @@ bool isGPUReductionLoop(const CodeGenFunction &CGF,
 bool tryMakeGPUParallelKernel(CodeGenFunction &CGF,
                               const OMPExecutableDirective &S);
 
-/// The two bound arguments for the outlined parallel region of \p S. As there is
-/// no outer loop, they carry the chunk size of `dist_schedule` instead.
+/// The two bound arguments for the outlined parallel region of \p S. As there
+/// is no outer loop, they carry the chunk size of `dist_schedule` instead.
 void emitGPUReductionLoopBounds(CodeGenFunction &CGF,
                                 const OMPExecutableDirective &S,
                                 SmallVectorImpl<llvm::Value *> &Arguments);

@@ -91,10 +91,10 @@ static const RecordDecl *buildSlotRecord(ASTContext &C, uint64_t Size) {
   const QualType Bytes =
       C.getConstantArrayType(C.CharTy, llvm::APInt(64, Size), nullptr,
                              ArraySizeModifier::Normal, /*IndexTypeQuals=*/0);
-  auto *Field = FieldDecl::Create(C, Record, SourceLocation(), SourceLocation(),
-                                  /*Id=*/nullptr, Bytes, /*TInfo=*/nullptr,
-                                  /*BW=*/nullptr, /*Mutable=*/false,
-                                  ICIS_NoInit);
+  auto *Field =
+      FieldDecl::Create(C, Record, SourceLocation(), SourceLocation(),
+                        /*Id=*/nullptr, Bytes, /*TInfo=*/nullptr,
+                        /*BW=*/nullptr, /*Mutable=*/false, ICIS_NoInit);
   Field->setAccess(AS_public);
   Record->addDecl(Field);
   Record->completeDefinition();
@@ -115,7 +115,8 @@ const RecordDecl *CodeGen::emitGPUReduction(
        llvm::zip_equal(Privates, LHSExprs, RHSExprs, ReductionOps)) {
     if (!checkItem(CGF.CGM, Private))
       continue;
-    const uint64_t Size = C.getTypeSizeInChars(Private->getType()).getQuantity();
+    const uint64_t Size =
+        C.getTypeSizeInChars(Private->getType()).getQuantity();
     if (!Size)
       continue;
     const QualType ElementTy = C.getBaseElementType(Private->getType());

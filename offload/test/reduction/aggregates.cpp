@@ -27,9 +27,8 @@ template <typename T, int Size> struct Counters {
 };
 } // namespace
 
-#pragma omp declare reduction(best:Best : omp_out =                            \
-                                  omp_in.Value < omp_out.Value ? omp_in        \
-                                                               : omp_out)      \
+#pragma omp declare reduction(best                                             \
+:Best : omp_out = omp_in.Value < omp_out.Value ? omp_in : omp_out)             \
     initializer(omp_priv = omp_orig)
 
 static void checkBest() {

@@ -146,8 +146,8 @@ static void smallRegions(int NumThreads, int IsParallel) {
     Asked[0] = NumThreads, Asked[1] = IsParallel;
 #pragma omp target map(tofrom : S)
 #pragma omp teams reduction(+ : S) num_teams(3) thread_limit(128)
-#pragma omp distribute parallel for reduction(+ : S) num_threads(Asked[0])     \
-    if (Asked[1])
+#pragma omp distribute parallel for reduction(+ : S)                           \
+    num_threads(Asked[0]) if (Asked[1])
     LOOP
   }
   EXPECT(S, Total);

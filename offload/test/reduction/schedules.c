@@ -35,7 +35,8 @@ static int countMisplaced(long TeamChunk, long ThreadChunk) {
   for (int I = 0; I < N; ++I) {
     long Index = I, Length = N;
     const int Team = deal(&Index, &Length, Teams, TeamChunk);
-    Wrong += Owner[I] != 1000 * Team + deal(&Index, &Length, Threads, ThreadChunk);
+    Wrong +=
+        Owner[I] != 1000 * Team + deal(&Index, &Length, Threads, ThreadChunk);
   }
   return Wrong;
 }

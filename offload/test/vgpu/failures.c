@@ -20,31 +20,31 @@ extern int DefinedNowhere;
 
 static void runOn(char Case) {
 #if defined(__NVPTX__) || defined(__AMDGCN__)
-    // ASSEMBLY: failures.c:[[#@LINE+2]]: the virtual GPU does not know the inline assembly 'mystery;'
-    if (Case == 'a')
-      __asm__ volatile("mystery;");
-    // FUNCTION: 'definedOnHost' is not defined in the device code
-    if (Case == 'f')
-      definedOnHost();
-    // VARIABLE: 'DefinedNowhere' is not defined in the device code
-    if (Case == 'v')
-      ++DefinedNowhere;
-    // TRAP: virtual GPU: kernel __omp_offloading_{{.*}}: team 0, thread 35: {{.*}}trap
-    if (Case == 't' && omp_get_thread_num() == 35)
-      __builtin_trap();
+  // ASSEMBLY: failures.c:[[#@LINE+2]]: the virtual GPU does not know the inline assembly 'mystery;'
+  if (Case == 'a')
+    __asm__ volatile("mystery;");
+  // FUNCTION: 'definedOnHost' is not defined in the device code
+  if (Case == 'f')
+    definedOnHost();
+  // VARIABLE: 'DefinedNowhere' is not defined in the device code
+  if (Case == 'v')
+    ++DefinedNowhere;
+  // TRAP: virtual GPU: kernel __omp_offloading_{{.*}}: team 0, thread 35: {{.*}}trap
+  if (Case == 't' && omp_get_thread_num() == 35)
+    __builtin_trap();
 #endif
-    // INTRINSIC: the virtual GPU does not know the intrinsic 'llvm.{{nvvm.read.ptx.sreg.pm0|amdgcn.s.dcache.inv}}'
+  // INTRINSIC: the virtual GPU does not know the intrinsic 'llvm.{{nvvm.read.ptx.sreg.pm0|amdgcn.s.dcache.inv}}'
 #if defined(__NVPTX__)
-    if (Case == 'i')
-      __nvvm_read_ptx_sreg_pm0();
-    // BARRIER:      deadlock: no thread can go on
-    // BARRIER-NEXT: team 0, threads 0-31: at barrier 1
-    // BARRIER-NEXT: team 0, threads 32-63: at barrier 2
-    if (Case == 'b')
-      __nvvm_barrier_sync(1 + omp_get_thread_num() / 32);
+  if (Case == 'i')
+    __nvvm_read_ptx_sreg_pm0();
+  // BARRIER:      deadlock: no thread can go on
+  // BARRIER-NEXT: team 0, threads 0-31: at barrier 1
+  // BARRIER-NEXT: team 0, threads 32-63: at barrier 2
+  if (Case == 'b')
+    __nvvm_barrier_sync(1 + omp_get_thread_num() / 32);
 #elif defined(__AMDGCN__)
-    if (Case == 'i')
-      __builtin_amdgcn_s_dcache_inv();
+  if (Case == 'i')
+    __builtin_amdgcn_s_dcache_inv();
 #endif
 }
 

@@ -55,7 +55,8 @@ int main(void) {
   for (int I = 0; I < NumInputs; ++I) {
     evaluate(Inputs[I], Host);
     for (int F = 0; F < 2 * NumFunctions; ++F) {
-      if (fabs(Device[I][F] - Host[F]) <= fabs(Host[F]) * (F % 2 ? 2e-6 : 4e-15))
+      if (fabs(Device[I][F] - Host[F]) <=
+          fabs(Host[F]) * (F % 2 ? 2e-6 : 4e-15))
         continue;
       printf("function %d of %g: %a, not %a\n", F, Inputs[I], Device[I][F],
              Host[F]);

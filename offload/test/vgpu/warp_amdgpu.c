@@ -1,8 +1,10 @@
 // Waves of 64 and of 32 lanes, and pointers of 32 bits.
 
-// RUN: %libomptarget-compile-generic && %libomptarget-run-generic \
-// RUN:   | %fcheck-generic -DSIZE=64 -DLANE=40 -DFIRST=0 -DEVEN=32
-// RUN: %clang -fopenmp --offload-arch=gfx1100 -fopenmp-target-jit -O2 %s -o %t
+// CUDA mode keeps a variable whose address is taken on the stack.
+// RUN: %libomptarget-compile-generic -fopenmp-cuda-mode
+// RUN: %t | %fcheck-generic -DSIZE=64 -DLANE=40 -DFIRST=0 -DEVEN=32
+// RUN: %clang -fopenmp --offload-arch=gfx1100 -fopenmp-target-jit -O2 %s \
+// RUN:   -fopenmp-cuda-mode -o %t
 // RUN: %t | %fcheck-generic -DSIZE=32 -DLANE=8 -DFIRST=32 -DEVEN=16
 // REQUIRES: vgpu, amdgpu
 
@@ -25,14 +27,14 @@ __attribute__((noinline)) static int follow(volatile struct Link *L) {
 
 static void observe(int Id, int *Own) {
 #ifdef __AMDGCN__
-    Own[0] = __builtin_amdgcn_wavefrontsize();
-    Own[1] = __builtin_amdgcn_mbcnt_hi(~0U, __builtin_amdgcn_mbcnt_lo(~0U, 0));
-    Own[2] = __builtin_amdgcn_readfirstlane(Id);
-    Own[3] = __builtin_popcountl(__builtin_amdgcn_uicmp(Id % 2, 0, /*eq*/ 32));
-    Own[4] = __builtin_amdgcn_ds_bpermute(4 * (Own[1] + 1), Id);
-    int Values[2] = {0, Id};
-    struct Link L = {(PrivateInt *)Values, 500};
-    Own[5] = follow(&L);
+  Own[0] = __builtin_amdgcn_wavefrontsize();
+  Own[1] = __builtin_amdgcn_mbcnt_hi(~0U, __builtin_amdgcn_mbcnt_lo(~0U, 0));
+  Own[2] = __builtin_amdgcn_readfirstlane(Id);
+  Own[3] = __builtin_popcountl(__builtin_amdgcn_uicmp(Id % 2, 0, /*eq*/ 32));
+  Own[4] = __builtin_amdgcn_ds_bpermute(4 * (Own[1] + 1), Id);
+  int Values[2] = {0, Id};
+  struct Link L = {(PrivateInt *)Values, 500};
+  Own[5] = follow(&L);
 #endif
 }
 

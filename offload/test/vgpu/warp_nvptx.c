@@ -7,17 +7,17 @@
 
 static void observe(int Id, unsigned *Own) {
 #ifdef __NVPTX__
-    const unsigned Half = Id % 32 < 16 ? 0xFFFF : 0xFFFF0000;
-    Own[0] = __nvvm_shfl_sync_down_i32(~0U, Id, 3, 31);
-    Own[1] = __nvvm_shfl_sync_up_i32(~0U, Id, 3, 0);
-    Own[2] = __nvvm_shfl_sync_bfly_i32(Half, Id, 5, 31);
-    // Segments of eight lanes.
-    Own[3] = __nvvm_shfl_sync_idx_i32(~0U, Id, 2, 24 << 8 | 31);
-    Own[4] = __nvvm_vote_ballot_sync(Half, Id % 2);
-    Own[5] = __nvvm_vote_all_sync(~0U, Id < 63);
-    Own[6] = __nvvm_match_any_sync_i32(~0U, Id / 4);
-    Own[7] = __nvvm_redux_sync_add(Id, Half);
-    Own[8] = __nvvm_bar0_popc(Id % 4 == 0);
+  const unsigned Half = Id % 32 < 16 ? 0xFFFF : 0xFFFF0000;
+  Own[0] = __nvvm_shfl_sync_down_i32(~0U, Id, 3, 31);
+  Own[1] = __nvvm_shfl_sync_up_i32(~0U, Id, 3, 0);
+  Own[2] = __nvvm_shfl_sync_bfly_i32(Half, Id, 5, 31);
+  // Segments of eight lanes.
+  Own[3] = __nvvm_shfl_sync_idx_i32(~0U, Id, 2, 24 << 8 | 31);
+  Own[4] = __nvvm_vote_ballot_sync(Half, Id % 2);
+  Own[5] = __nvvm_vote_all_sync(~0U, Id < 63);
+  Own[6] = __nvvm_match_any_sync_i32(~0U, Id / 4);
+  Own[7] = __nvvm_redux_sync_add(Id, Half);
+  Own[8] = __nvvm_bar0_popc(Id % 4 == 0);
 #endif
 }
 

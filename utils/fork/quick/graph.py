@@ -154,7 +154,10 @@ class Graph:
             flags = [*objects, *archives, "-Wl,--export-dynamic"]
         else:
             objects = []
-            flags = ["-shared", f"-Wl,-soname,{product.name},-Bsymbolic-functions,-z,defs,-z,nodelete"]
+            flags = [
+                "-shared",
+                f"-Wl,-soname,{product.name},-Bsymbolic-functions,-z,defs,-z,nodelete",
+            ]
             flags += ["-Wl,--whole-archive", *archives, "-Wl,--no-whole-archive"]
         flags += ["-Wl,--gc-sections,--as-needed", *shared, *product.flags]
         inputs = [*objects, *(patched[a] for a in product.archives if a in patched), *shared]
@@ -211,7 +214,10 @@ class Graph:
                 self._edge("assemble", output, [source])
 
     def render(self) -> str:
-        installed = (self.project.stock / "include" / h.partition("/include/")[2] for h in self._changes.headers)
+        installed = (
+            self.project.stock / "include" / h.partition("/include/")[2]
+            for h in self._changes.headers
+        )
         replaced = "".join(f"{header}\n" for header in installed if header.is_file())
         write_if_changed(self.folder / "replaced-headers", replaced.encode())
         versions = f"LLVM_{self.project.soversion} {{ global: *; }};\n"

@@ -60,7 +60,9 @@ def _merge(project: Project, path: str, theirs: Path) -> bytes:
             raise refuse(path, f"it conflicts with Debian's patches (see {theirs})") from error
 
 
-def write_overlay(project: Project, changes: Changes, folder: Path, version: str) -> dict[str, Path]:
+def write_overlay(
+    project: Project, changes: Changes, folder: Path, version: str
+) -> dict[str, Path]:
     """Write overlay.json, and return the file that stands in for each replaced source."""
     patched = _patched_by_debian(project, folder / f"debian-{version.split(':')[-1]}")
     actual = {str(p.relative_to(patched)): p for p in patched.rglob("*") if p.is_file()}

@@ -53,7 +53,9 @@ class Product:
 def products(project: Project) -> list[Product]:
     def archives(*patterns: str) -> tuple[str, ...]:
         library = project.stock / "lib"
-        return tuple(sorted(p.name for pattern in patterns for p in library.glob(f"lib{pattern}.a")))
+        return tuple(
+            sorted(p.name for pattern in patterns for p in library.glob(f"lib{pattern}.a"))
+        )
 
     config = [project.stock / "bin/llvm-config", "--link-static"]
     components = capture([*config, "--libnames", "all"]).decode().split()

@@ -181,7 +181,8 @@ private:
   Value *advance(Value *Base, Value *Index, uint64_t Stride) {
     Value *Offset =
         B.CreateNUWMul(B.CreateZExt(Index, B.getInt64Ty()), B.getInt64(Stride));
-    return Offset == B.getInt64(0) ? Base : B.CreateInBoundsPtrAdd(Base, Offset);
+    return Offset == B.getInt64(0) ? Base
+                                   : B.CreateInBoundsPtrAdd(Base, Offset);
   }
 
   Value *getField(Value *Base, const Record::Field &Field) {
@@ -214,7 +215,8 @@ private:
            getLength(*Field.Item));
   }
 
-  /// Fold every \p Step'th record of [\p Begin, \p End) into the private copies.
+  /// Fold every \p Step'th record of [\p Begin, \p End) into the private
+  /// copies.
   void foldRecords(const Record &R, Value *Base, Value *Begin, Value *End,
                    Value *Step) {
     emitFor(B, Begin, End, Step, "omp.red.record", [&](Value *Index) {

@@ -17,8 +17,8 @@
 namespace llvm::omp::target::vgpu {
 
 /// The memory of the threads and teams that one launch has resident. It spans
-/// 4 GiB, so an offset in it serves as one of AMDGPU's 32-bit pointers. Only the
-/// pages that a kernel touches take memory.
+/// 4 GiB, so an offset in it serves as one of AMDGPU's 32-bit pointers. Only
+/// the pages that a kernel touches take memory.
 class Arena {
 public:
   static constexpr unsigned MaxTeams = 8;

@@ -11,10 +11,13 @@
 // program go first, and this file defines "far":
 //
 //  - A function's instructions get places in an order in which every edge but a
-//    loop's back edge goes forward, and a loop comes before all that follows it.
-//  - A lane's position is the places of the calls that it is in, and then of the
+//    loop's back edge goes forward, and a loop comes before all that follows
+//    it.
+//  - A lane's position is the places of the calls that it is in, and then of
+//  the
 //    operation. Positions are compared like words in a dictionary.
-//  - Lanes reconverge at the end of each iteration, so that none is ever a whole
+//  - Lanes reconverge at the end of each iteration, so that none is ever a
+//  whole
 //    round ahead of another.
 //
 // Only calls and loops that can lead to such an operation are touched.
@@ -81,9 +84,8 @@ static SmallVector<BasicBlock *> orderBlocks(Function &F, const LoopInfo &LI) {
     Key.push_back(Number);
     Keys[Block] = Key;
   }
-  sort(Blocks, [&](BasicBlock *X, BasicBlock *Y) {
-    return Keys.at(X) < Keys.at(Y);
-  });
+  sort(Blocks,
+       [&](BasicBlock *X, BasicBlock *Y) { return Keys.at(X) < Keys.at(Y); });
   return Blocks;
 }
 

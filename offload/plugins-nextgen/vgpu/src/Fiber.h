@@ -15,8 +15,8 @@ namespace llvm::omp::target::vgpu {
 /// call, and a launch makes millions of them.
 class Fiber {
 public:
-  /// Have the next switch to this fiber call \p Entry, which must not return, on
-  /// the stack that ends at \p Top. \p Top is a multiple of 16.
+  /// Have the next switch to this fiber call \p Entry, which must not return,
+  /// on the stack that ends at \p Top. \p Top is a multiple of 16.
   void start(char *Top, void (*Entry)());
 
   /// Suspend the caller into this fiber, and resume \p Next.

@@ -23,7 +23,8 @@ std::optional<MutableArrayRef<char>> Globals::find(StringRef Name) const {
   if (Found == Exported.end())
     return std::nullopt;
   const auto [Offset, Size] = Found->second;
-  return MutableArrayRef<char>(static_cast<char *>(Memory.base()) + Offset, Size);
+  return MutableArrayRef<char>(static_cast<char *>(Memory.base()) + Offset,
+                               Size);
 }
 
 /// A variable that \p C refers to and that nothing defines, if there is one.
@@ -41,7 +42,8 @@ static const GlobalVariable *findUndefined(const Value *C) {
 }
 
 static std::string describeUndefined(const GlobalVariable &Variable) {
-  return ("'" + Variable.getName() + "' is not defined in the device code").str();
+  return ("'" + Variable.getName() + "' is not defined in the device code")
+      .str();
 }
 
 void Globals::place(const GlobalVariable &Variable) {
@@ -57,7 +59,8 @@ void Globals::place(const GlobalVariable &Variable) {
 }
 
 char *Globals::getAddress(const GlobalVariable &Variable) const {
-  if (Variable.isDeclaration() || Variable.getAddressSpace() == SharedAddressSpace)
+  if (Variable.isDeclaration() ||
+      Variable.getAddressSpace() == SharedAddressSpace)
     return nullptr;
   return static_cast<char *>(Memory.base()) + Offsets.at(&Variable);
 }
@@ -84,7 +87,8 @@ std::optional<uint64_t> Globals::evaluate(const Constant &C,
   if (const auto *Cast = dyn_cast<AddrSpaceCastOperator>(Expression);
       Cast && Cast->getSrcAddressSpace() == SharedAddressSpace)
     return std::nullopt;
-  const std::optional<uint64_t> First = evaluate(*Expression->getOperand(0), DL);
+  const std::optional<uint64_t> First =
+      evaluate(*Expression->getOperand(0), DL);
   if (!First || Expression->isCast())
     return First;
   if (const auto *Element = dyn_cast<GEPOperator>(Expression)) {
@@ -226,15 +230,18 @@ Error Globals::extractFrom(Module &M) {
   // of one of its variables for the start of the heap.
   std::error_code Failure;
   Memory = sys::OwningMemoryBlock(sys::Memory::allocateMappedMemory(
-      GlobalSize, nullptr, sys::Memory::MF_READ | sys::Memory::MF_WRITE, Failure));
+      GlobalSize, nullptr, sys::Memory::MF_READ | sys::Memory::MF_WRITE,
+      Failure));
   if (Failure)
-    return createStringError("cannot allocate the device's variables: " + Failure.message());
+    return createStringError("cannot allocate the device's variables: " +
+                             Failure.message());
 
   for (GlobalVariable &Variable : M.globals()) {
     char *Address = getAddress(Variable);
     if (!Address)
       continue;
-    if (const GlobalVariable *Missing = findUndefined(Variable.getInitializer()))
+    if (const GlobalVariable *Missing =
+            findUndefined(Variable.getInitializer()))
       return createStringError(describeUndefined(*Missing));
     if (!write(*Variable.getInitializer(), Address, M.getDataLayout()))
       return createStringError("cannot evaluate the initializer of '" +

@@ -73,13 +73,15 @@ static SmallVector<Function *> getStructors(const Module &M, StringRef Name) {
   for (const Value *Operand : List->getInitializer()->operand_values()) {
     const auto *Entry = cast<User>(Operand);
     if (auto *F = dyn_cast<Function>(Entry->getOperand(1)->stripPointerCasts()))
-      ByPriority.emplace(cast<ConstantInt>(Entry->getOperand(0))->getZExtValue(), F);
+      ByPriority.emplace(
+          cast<ConstantInt>(Entry->getOperand(0))->getZExtValue(), F);
   }
   return SmallVector<Function *>(make_second_range(ByPriority));
 }
 
 static void expandVariadics(Module &M) {
-  if (none_of(M, [](Function &F) { return F.isVarArg() && !F.isDeclaration(); }))
+  if (none_of(M,
+              [](Function &F) { return F.isVarArg() && !F.isDeclaration(); }))
     return;
   ModuleAnalysisManager Unused;
   ExpandVariadicsPass(ExpandVariadicsMode::Lowering).run(M, Unused);
@@ -130,9 +132,10 @@ void Image::addEntry(Function &F) {
   B.SetInsertPoint(BasicBlock::Create(F.getContext(), "", Entry));
   SmallVector<Value *> Arguments;
   for (const Argument &Parameter : F.args())
-    Arguments.push_back(B.CreateLoad(
-        Parameter.getType(), B.CreateConstGEP1_32(B.getPtrTy(), Entry->getArg(0),
-                                                  Parameter.getArgNo())));
+    Arguments.push_back(
+        B.CreateLoad(Parameter.getType(),
+                     B.CreateConstGEP1_32(B.getPtrTy(), Entry->getArg(0),
+                                          Parameter.getArgNo())));
   B.CreateCall(&F, Arguments);
   B.CreateRetVoid();
 }
@@ -217,10 +220,10 @@ static Expected<std::unique_ptr<orc::LLJIT>> createJIT() {
                  .create();
   if (!JIT)
     return JIT;
-  if (Error Err = (*JIT)->getMainJITDylib().define(orc::absoluteSymbols(
-          {{(*JIT)->mangleAndIntern("__truncsfbf2"),
-            {orc::ExecutorAddr::fromPtr(truncateToBFloat),
-             JITSymbolFlags::Exported}}})))
+  if (Error Err = (*JIT)->getMainJITDylib().define(
+          orc::absoluteSymbols({{(*JIT)->mangleAndIntern("__truncsfbf2"),
+                                 {orc::ExecutorAddr::fromPtr(truncateToBFloat),
+                                  JITSymbolFlags::Exported}}})))
     return Err;
   return JIT;
 }

@@ -7,8 +7,8 @@
 //===----------------------------------------------------------------------===//
 //
 // The intrinsics that libdevice and ocml are written with. An approximation is
-// computed exactly, and denormals are never flushed, so the last bits of a result
-// may differ from a GPU's.
+// computed exactly, and denormals are never flushed, so the last bits of a
+// result may differ from a GPU's.
 //
 //===----------------------------------------------------------------------===//
 
@@ -135,7 +135,9 @@ private:
   /// The others come with 16-bit types, or clamp the result.
   bool hasKnownModifiers() const {
     return all_of(drop_begin(Words), [](StringRef Word) {
-      return is_contained({"f", "d", "f32", "f64", "approx", "ftz", "rn", "rz", "rm", "rp"}, Word);
+      return is_contained(
+          {"f", "d", "f32", "f64", "approx", "ftz", "rn", "rz", "rm", "rp"},
+          Word);
     });
   }
 
@@ -159,13 +161,12 @@ private:
   Value *rounded(Operation Which, ArrayRef<Value *> Given) {
     std::array<Value *, 3> Wide = {};
     for (const size_t Index : seq(Wide.size()))
-      Wide[Index] =
-          B.CreateFPExt(Given[std::min(Index, Given.size() - 1)], B.getDoubleTy());
+      Wide[Index] = B.CreateFPExt(Given[std::min(Index, Given.size() - 1)],
+                                  B.getDoubleTy());
     return B.CreateFPTrunc(
-        callHost(B,
-                 Ty->isFloatTy() ? computeRounded<float>
-                                 : computeRounded<double>,
-                 Which, getRoundingMode(), Wide[0], Wide[1], Wide[2]),
+        callHost(
+            B, Ty->isFloatTy() ? computeRounded<float> : computeRounded<double>,
+            Which, getRoundingMode(), Wide[0], Wide[1], Wide[2]),
         Ty);
   }
 
@@ -194,7 +195,10 @@ private:
     if (Name == "sub" && Operands.size() == 2)
       return rounded(Operation::Add, {Operands[0], B.CreateFNeg(Operands[1])});
     if (Name == "tanh")
-      return B.CreateFPTrunc(callHost<double, double>(B, std::tanh, B.CreateFPExt(Operands[0], B.getDoubleTy())), Ty);
+      return B.CreateFPTrunc(
+          callHost<double, double>(B, std::tanh,
+                                   B.CreateFPExt(Operands[0], B.getDoubleTy())),
+          Ty);
     if (Name == "rcp")
       return rounded(Operation::Divide, {real(1), Operands[0]});
     if (Name == "rsqrt")
@@ -268,8 +272,10 @@ private:
       return multiply24(!Words[1].starts_with("u"));
     if (Words[0] == "sad") {
       Value *X = Operands[0], *Y = Operands[1];
-      Value *IsLess = Words[1].starts_with("u") ? B.CreateICmpULT(X, Y) : B.CreateICmpSLT(X, Y);
-      return B.CreateAdd(Operands[2], B.CreateSelect(IsLess, B.CreateSub(Y, X), B.CreateSub(X, Y)));
+      Value *IsLess = Words[1].starts_with("u") ? B.CreateICmpULT(X, Y)
+                                                : B.CreateICmpSLT(X, Y);
+      return B.CreateAdd(Operands[2], B.CreateSelect(IsLess, B.CreateSub(Y, X),
+                                                     B.CreateSub(X, Y)));
     }
     switch (Id) {
     case Intrinsic::nvvm_d2i_lo:
@@ -298,7 +304,8 @@ private:
     return B.CreateSelect(B.createIsFPClass(X, fcFinite), Part, B.getInt32(0));
   }
 
-  /// `class`, whose mask has the bits of FPClassTest and need not be a constant.
+  /// `class`, whose mask has the bits of FPClassTest and need not be a
+  /// constant.
   Value *testClass() {
     Value *Classes = B.getInt32(0);
     for (unsigned Class = 1; Class & fcAllFlags; Class *= 2)
@@ -325,7 +332,8 @@ private:
       return IsSigned ? B.CreateAShr(X, Amount) : B.CreateLShr(X, Amount);
     };
     Value *Unused = B.CreateSub(ConstantInt::get(Ty, Size), Width);
-    Value *Field = Right(B.CreateShl(Right(Operands[0], Offset), Unused), Unused);
+    Value *Field =
+        Right(B.CreateShl(Right(Operands[0], Offset), Unused), Unused);
     return B.CreateSelect(B.CreateIsNull(Width), Width, Field);
   }
 
@@ -389,12 +397,14 @@ Value *omp::target::vgpu::lowerMath(IRBuilderBase &B, CallInst &Call) {
   const SmallVector<Value *> Operands(Call.args());
   if (Words.size() < 3 || Call.getType()->isVoidTy() || Operands.empty())
     return nullptr;
-  return MathLowering(B, ArrayRef<StringRef>(Words).drop_front(2), Call.getType(), Operands)
+  return MathLowering(B, ArrayRef<StringRef>(Words).drop_front(2),
+                      Call.getType(), Operands)
       .lowerIntrinsic(Words[1], Call.getIntrinsicID());
 }
 
 Value *omp::target::vgpu::lowerPTXArithmetic(IRBuilderBase &B,
-                                             ArrayRef<StringRef> Words, Type *Ty,
+                                             ArrayRef<StringRef> Words,
+                                             Type *Ty,
                                              ArrayRef<Value *> Operands) {
   return MathLowering(B, Words, Ty, Operands).lowerPTX();
 }

@@ -42,9 +42,11 @@ Value *omp::target::vgpu::convertBits(IRBuilderBase &B, Value *V, Type *Ty) {
   return B.CreateBitOrPointerCast(B.CreateZExtOrTrunc(V, GetInteger(Ty)), Ty);
 }
 
-CallInst *omp::target::vgpu::emitFailure(IRBuilderBase &B, const Twine &Message) {
+CallInst *omp::target::vgpu::emitFailure(IRBuilderBase &B,
+                                         const Twine &Message) {
   std::string Text;
-  if (const DebugLoc Place = B.getCurrentDebugLocation(); Place && Place.getLine())
+  if (const DebugLoc Place = B.getCurrentDebugLocation();
+      Place && Place.getLine())
     Text = (Place->getFilename() + ":" + Twine(Place.getLine()) + ": ").str();
   // The text lives as long as the process, since the module holds no variables.
   static std::mutex Mutex;
@@ -150,8 +152,7 @@ private:
   }
 
   void define(Function &F) {
-    if (F.hasExternalWeakLinkage() &&
-        !findLibraryFunction(F.getName(), Kind)) {
+    if (F.hasExternalWeakLinkage() && !findLibraryFunction(F.getName(), Kind)) {
       F.replaceAllUsesWith(Constant::getNullValue(F.getType()));
     }
     F.setLinkage(GlobalValue::ExternalLinkage);
@@ -160,7 +161,7 @@ private:
     const void *Address = findLibraryFunction(F.getName(), Kind);
     if (!Address) {
       emitFailure(B, "'" + demangle(F.getName()) +
-                  "' is not defined in the device code");
+                         "' is not defined in the device code");
       B.CreateUnreachable();
       return;
     }
@@ -201,7 +202,8 @@ private:
     }
   }
 
-  /// Return the result of \p Call, any value if it has none, or null to keep it.
+  /// Return the result of \p Call, any value if it has none, or null to keep
+  /// it.
   Value *lowerCall(CallInst &Call) {
     if (auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand()))
       return lowerAssembly(Call, StringRef(Assembly->getAsmString()).trim());
@@ -273,9 +275,10 @@ private:
     if (!Call.getType()->isStructTy())
       return Result;
     Value *Word = convertBits(B, Result, Call.getOperand(1)->getType());
-    Value *Pair = B.CreateInsertValue(PoisonValue::get(Call.getType()), Word, 0);
-    return B.CreateInsertValue(
-        Pair, B.CreateIsNotNull(B.CreateLShr(Result, 32)), 1);
+    Value *Pair =
+        B.CreateInsertValue(PoisonValue::get(Call.getType()), Word, 0);
+    return B.CreateInsertValue(Pair,
+                               B.CreateIsNotNull(B.CreateLShr(Result, 32)), 1);
   }
 
   Value *lowerWarpFold(CallInst &Call, StringRef Operation) {

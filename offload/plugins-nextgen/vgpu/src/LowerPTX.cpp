@@ -6,8 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// libdevice is partly written in inline PTX: single floating-point instructions,
-// and straight-line code for wide integer arithmetic. This translates that much.
+// libdevice is partly written in inline PTX: single floating-point
+// instructions, and straight-line code for wide integer arithmetic. This
+// translates that much.
 //
 //===----------------------------------------------------------------------===//
 
@@ -102,7 +103,8 @@ private:
           B.CreateBinaryIntrinsic(Intrinsic::ctlz, Sources[0], B.getFalse()));
     if (Words.back() == "u32")
       return evaluateWithCarry();
-    if (!all_of(Sources, [](Value *V) { return V->getType()->isFloatingPointTy(); }))
+    if (!all_of(Sources,
+                [](Value *V) { return V->getType()->isFloatingPointTy(); }))
       return nullptr;
     return lowerPTXArithmetic(B, Words, Sources[0]->getType(), Sources);
   }

@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The steps that make a GPU's module fit for the host's back end. Image.cpp runs
-// them. They know GPUs and not OpenMP: the device runtime runs as it is.
+// The steps that make a GPU's module fit for the host's back end. Image.cpp
+// runs them. They know GPUs and not OpenMP: the device runtime runs as it is.
 //
 //===----------------------------------------------------------------------===//
 
@@ -37,8 +37,8 @@ void lowerOperations(Module &M, const GPUKind &Kind);
 /// Emit the arithmetic intrinsic \p Call, or return null if it is not one.
 Value *lowerMath(IRBuilderBase &B, CallInst &Call);
 
-/// Emit the floating-point instruction of PTX whose name has the parts \p Words,
-/// or return null if there is none.
+/// Emit the floating-point instruction of PTX whose name has the parts \p
+/// Words, or return null if there is none.
 Value *lowerPTXArithmetic(IRBuilderBase &B, ArrayRef<StringRef> Words, Type *Ty,
                           ArrayRef<Value *> Operands);
 

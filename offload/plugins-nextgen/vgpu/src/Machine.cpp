@@ -6,9 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Teams start in the order of their numbers, as resident ones finish. Warps that
-// can run wait in a queue. With a seed, the next warp, the order of its lanes
-// and the length of its turn are drawn at random.
+// Teams start in the order of their numbers, as resident ones finish. Warps
+// that can run wait in a queue. With a seed, the next warp, the order of its
+// lanes and the length of its turn are drawn at random.
 //
 //===----------------------------------------------------------------------===//
 
@@ -178,7 +178,8 @@ Expected<Counts> Machine::run() {
     if (Failure)
       return createStringError(*Failure);
     if (hasStalled())
-      return describeDeadlock("threads keep polling memory that stays the same");
+      return describeDeadlock(
+          "threads keep polling memory that stays the same");
   }
   if (any_of(Resident, [](const Team &T) { return T.LiveWarps; }))
     return describeDeadlock("no thread can go on");

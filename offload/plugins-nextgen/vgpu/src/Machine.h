@@ -10,8 +10,8 @@
 // number of teams is resident, and each of their threads is a fiber. A thread
 // runs until it needs another: at a warp operation, a barrier or an atomic.
 //
-// Machine.cpp picks what runs next. Synchronization.cpp decides when the threads
-// that wait may go on.
+// Machine.cpp picks what runs next. Synchronization.cpp decides when the
+// threads that wait may go on.
 //
 //===----------------------------------------------------------------------===//
 
@@ -167,7 +167,8 @@ public:
 
   Expected<Counts> run();
 
-  /// The machine whose thread is running. The methods below are for that thread.
+  /// The machine whose thread is running. The methods below are for that
+  /// thread.
   static Machine &get() { return *Active; }
 
   const Launch &getLaunch() const { return Request; }

@@ -21,7 +21,8 @@ using namespace llvm::omp::target::vgpu;
 using support::endian::write16le;
 using support::endian::write32le;
 
-/// What a shuffle reads from a lane that takes no part, where that is undefined.
+/// What a shuffle reads from a lane that takes no part, where that is
+/// undefined.
 static constexpr uint32_t UndefinedWord = 0xDEADDEAD;
 
 static uint32_t getCoordinate(uint64_t Id, const Dimensions &Sizes,

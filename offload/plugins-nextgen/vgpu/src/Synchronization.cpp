@@ -9,10 +9,12 @@
 // Lanes meet in two ways. NVPTX's `.sync` operations name their partners. The
 // others take whichever lanes are active, and for those the rule is: once no
 // lane of the warp can run, the ones that are least far through the program go
-// on, together. So lanes that took a branch catch up with those that skipped it.
+// on, together. So lanes that took a branch catch up with those that skipped
+// it.
 //
-// Meetings are resolved only after every ready lane of the warp has run, so each
-// lane reads the values of its last meeting before the next overwrites them.
+// Meetings are resolved only after every ready lane of the warp has run, so
+// each lane reads the values of its last meeting before the next overwrites
+// them.
 //
 //===----------------------------------------------------------------------===//
 

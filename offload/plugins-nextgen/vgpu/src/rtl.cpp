@@ -364,9 +364,9 @@ public:
       return createStringError("the device code has no variable '" +
                                Global.getName() + "'");
     if (Memory->size() != Global.getSize())
-      return createStringError("'" + Global.getName() + "' has " +
-                               Twine(Memory->size()) + " bytes on the device, " +
-                               "not " + Twine(Global.getSize()));
+      return createStringError(
+          "'" + Global.getName() + "' has " + Twine(Memory->size()) +
+          " bytes on the device, " + "not " + Twine(Global.getSize()));
     Global.setPtr(Memory->data());
     return Error::success();
   }

@@ -14,7 +14,8 @@ static void check(int Holds, const char *Where, int Line, double Got,
   if (Holds)
     return;
   ++NumFailures;
-  printf("%s, line %d: got %.17g, expected %.17g\n", Where, Line, Got, Expected);
+  printf("%s, line %d: got %.17g, expected %.17g\n", Where, Line, Got,
+         Expected);
 }
 
 #define EXPECT(Got, Expected)                                                  \
