@@ -37,7 +37,7 @@ def _parse_flags(project: Project, file: Path, runtime_commands: dict[Path, str]
         words = shlex.split(runtime_commands[file])
         return [word for word in words if word.startswith(("-I", "-D", "-std", "-fno-"))]
     if "test" in file.parts or "examples" in file.parts:
-        return ["-fopenmp", f"-isystem{project.toolchain}/lib/clang/{project.major}/include"]
+        return ["-fopenmp", f"-resource-dir={project.toolchain}/lib/clang/{project.major}"]
     flags = [*compiler_flags(project), f"-I{tree}/llvm/include"]
     if "DeviceRTL" in file.parts:
         device = ["-fopenmp", "-DOMPTARGET_DEVICE_RUNTIME", "-DSHARED_SCRATCHPAD_SIZE=512"]
@@ -51,7 +51,7 @@ def _cpp_checks(project: Project, fix: bool) -> list[Command]:
     files = [*(project.tree / path for path in added), *(project.root / "examples").iterdir()]
     files = [file for file in files if file.suffix in (".c", ".cpp", ".h")]
     tests = [file for file in files if "test" in file.parts]
-    formatter = [tools / "clang-format", *(["-i"] if fix else ["--dry-run", "-Werror"])]
+    formatter: Command = [tools / "clang-format", *(["-i"] if fix else ["--dry-run", "-Werror"])]
     checks: list[Command] = [
         [*formatter, "--style=LLVM", *(file for file in files if file not in tests)],
         [*formatter, _TEST_STYLE, *tests],
@@ -62,7 +62,7 @@ def _cpp_checks(project: Project, fix: bool) -> list[Command]:
     database = json.loads(capture(["ninja", "-C", runtimes.folder(project), "-t", "compdb"]))
     commands = {Path(e["file"]): e["command"] for e in database if e["output"].endswith(".cpp.o")}
     headers = "|".join(str(file) for file in files if file.suffix == ".h")
-    tidy = [tools / "clang-tidy", "--quiet", f"--config-file={project.root}/.clang-tidy"]
+    tidy: Command = [tools / "clang-tidy", "--quiet", f"--config-file={project.root}/.clang-tidy"]
     return checks + [
         [*tidy, f"--header-filter={headers}", file, "--", *_parse_flags(project, file, commands)]
         for file in files

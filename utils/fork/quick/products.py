@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..process import capture
+from ..process import Command, capture
 from ..project import Project
 
 # Source folders that Debian ships as static libraries.
@@ -57,7 +57,7 @@ def products(project: Project) -> list[Product]:
             sorted(p.name for pattern in patterns for p in library.glob(f"lib{pattern}.a"))
         )
 
-    config = [project.stock / "bin/llvm-config", "--link-static"]
+    config: Command = [project.stock / "bin/llvm-config", "--link-static"]
     components = capture([*config, "--libnames", "all"]).decode().split()
     system = tuple(capture([*config, "--system-libs"]).decode().split())
     llvm = f"lib/libLLVM.so.{project.soversion}"

@@ -38,10 +38,13 @@ inline void emitIf(IRBuilderBase &B, Value *Condition, const Twine &Name,
   B.SetInsertPoint(End);
 }
 
+enum class Unrolling { Allowed, Never };
+
 /// Emit `for (I = Begin; I < End; I += Step) Body(I);` on unsigned values, and
 /// return the last value of I. The addition must not wrap.
 inline Value *emitFor(IRBuilderBase &B, Value *Begin, Value *End, Value *Step,
-                      const Twine &Name, function_ref<void(Value *)> Body) {
+                      const Twine &Name, function_ref<void(Value *)> Body,
+                      Unrolling Unroll = Unrolling::Allowed) {
   BasicBlock *Entry = B.GetInsertBlock();
   BasicBlock *Exit = createNextBlock(B, Name + ".end");
   BasicBlock *First = createNextBlock(B, Name + ".body");
@@ -56,7 +59,14 @@ inline Value *emitFor(IRBuilderBase &B, Value *Begin, Value *End, Value *Step,
   B.SetInsertPoint(First);
   Body(Index);
   Index->addIncoming(B.CreateNUWAdd(Index, Step), B.GetInsertBlock());
-  B.CreateBr(Header);
+  BranchInst *Latch = B.CreateBr(Header);
+  if (Unroll == Unrolling::Never) {
+    LLVMContext &C = B.getContext();
+    MDNode *Hint = MDNode::get(C, MDString::get(C, "llvm.loop.unroll.disable"));
+    MDNode *Loop = MDNode::getDistinct(C, {nullptr, Hint});
+    Loop->replaceOperandWith(0, Loop);
+    Latch->setMetadata(LLVMContext::MD_loop, Loop);
+  }
 
   B.SetInsertPoint(Exit);
   return Index;
@@ -71,6 +81,26 @@ inline void emitRepeat(IRBuilderBase &B, Value *Count, const Twine &Name,
     Body(Zero);
   else
     emitFor(B, Zero, Count, One, Name, Body);
+}
+
+/// Like emitFor, but take \p Batch iterations at a time while that many are
+/// left. More unrolling than that would only cost registers and code.
+inline void emitBatchedFor(IRBuilderBase &B, Value *Begin, Value *End,
+                           Value *Step, unsigned Batch, const Twine &Name,
+                           function_ref<void(Value *)> Body) {
+  Type *Ty = Step->getType();
+  if (Batch > 1) {
+    Value *Span = B.CreateNUWMul(Step, ConstantInt::get(Ty, Batch - 1));
+    auto EmitBatch = [&](Value *First) {
+      emitRepeat(B, ConstantInt::get(Ty, Batch), Name + ".item", [&](Value *I) {
+        Body(B.CreateNUWAdd(First, B.CreateNUWMul(I, Step)));
+      });
+    };
+    Value *Limit = B.CreateBinaryIntrinsic(Intrinsic::usub_sat, End, Span);
+    Begin = emitFor(B, Begin, Limit, B.CreateNUWAdd(Span, Step),
+                    Name + ".batch", EmitBatch, Unrolling::Never);
+  }
+  emitFor(B, Begin, End, Step, Name, Body, Unrolling::Never);
 }
 
 inline Value *emitUMin(IRBuilderBase &B, Value *X, Value *Y) {

@@ -81,20 +81,8 @@ private:
 
   /// Run every \p Step'th iteration of \p R.
   void emitStrided(Range R, Value *Step) {
-    if (Schedule.Batch > 1) {
-      Value *Span = B.CreateNUWMul(Step, B.getInt64(Schedule.Batch - 1));
-      Value *Limit = B.CreateBinaryIntrinsic(Intrinsic::usub_sat, R.End, Span);
-      R.Begin = emitFor(B, R.Begin, Limit, B.CreateNUWAdd(Span, Step),
-                        "omp.batch", [&](Value *First) {
-                          emitRepeat(B, B.getInt64(Schedule.Batch),
-                                     "omp.batch.item", [&](Value *Item) {
-                                       Value *Offset =
-                                           B.CreateNUWMul(Item, Step);
-                                       Body(B.CreateNUWAdd(First, Offset));
-                                     });
-                        });
-    }
-    emitFor(B, R.Begin, R.End, Step, "omp.iteration", Body);
+    emitBatchedFor(B, R.Begin, R.End, Step, Schedule.Batch, "omp.iteration",
+                   Body);
   }
 
   /// Where chunk number \p Index starts in a range of \p Length iterations, or

@@ -38,6 +38,9 @@ using namespace llvm::omp::gpu;
 static constexpr uint64_t MaxSmallRecordSize = 256;
 /// Other items cross it warp by warp, through a window of this size.
 static constexpr uint64_t WindowSize = 2048;
+/// A thread loads this many slots at once, if each is no larger than this.
+static constexpr unsigned SlotBatch = 4;
+static constexpr uint64_t MaxBatchedSlotSize = 16;
 /// An element of more words than this is shuffled by a loop.
 static constexpr uint64_t MaxUnrolledWords = 8;
 
@@ -218,13 +221,14 @@ private:
   /// Fold every \p Step'th record of [\p Begin, \p End) into the private
   /// copies.
   void foldRecords(const Record &R, Value *Base, Value *Begin, Value *End,
-                   Value *Step) {
-    emitFor(B, Begin, End, Step, "omp.red.record", [&](Value *Index) {
-      Value *Memory = advance(Base, Index, R.getStride());
-      for (const Record::Field &Field : R.Fields)
-        combine(*Field.Item, Field.Item->Private, getField(Memory, Field),
-                getLength(*Field.Item));
-    });
+                   Value *Step, unsigned Batch) {
+    emitBatchedFor(B, Begin, End, Step, Batch, "omp.red.record",
+                   [&](Value *Index) {
+                     Value *Memory = advance(Base, Index, R.getStride());
+                     for (const Record::Field &Field : R.Fields)
+                       combine(*Field.Item, Field.Item->Private,
+                               getField(Memory, Field), getLength(*Field.Item));
+                   });
   }
 
   /// Copy the element at \p From, as the lane \p Distance further up has it, to
@@ -288,7 +292,8 @@ private:
            });
     emitPrimitive(B, Barrier);
     inThreadZero([&] {
-      foldRecords(Small, WarpRecords, B.getInt32(1), NumWarps, B.getInt32(1));
+      foldRecords(Small, WarpRecords, B.getInt32(1), NumWarps, B.getInt32(1),
+                  /*Batch=*/1);
     });
   }
 
@@ -348,7 +353,10 @@ private:
     for (const Record::Field &Field : Slot.Fields)
       copy(*Field.Item, Field.Item->Private, getField(Memory, Field),
            getLength(*Field.Item));
-    foldRecords(Slot, Slots, B.CreateNUWAdd(First, Step), NumTeams, Step);
+    const bool IsBatched =
+        Slot.getStride() <= MaxBatchedSlotSize && !F.hasOptSize();
+    foldRecords(Slot, Slots, B.CreateNUWAdd(First, Step), NumTeams, Step,
+                IsBatched ? SlotBatch : 1);
   }
 
   void updateOriginals() {
