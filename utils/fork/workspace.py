@@ -125,7 +125,7 @@ class Workspace:
             raise ForkError(
                 "saved the commits, but no single topic owns:\n  "
                 + "\n  ".join(left)
-                + "\ncommit these in llvm-project/, with `Topic: NAME` in the message, and save again"
+                + "\ncommit these in llvm-project/ with `Topic: NAME` in the message, then save"
             )
 
     def _write_back(self, sync: _Sync) -> None:

@@ -45,8 +45,10 @@ static void checkBest() {
 
 template <typename T, int Size> static int countWrong(const T (&Bins)[Size]) {
   int Wrong = 0;
-  for (int I = 0; I < Size; ++I)
-    Wrong += Bins[I] != static_cast<T>(N / Size + (I < N % Size));
+  for (int I = 0; I < Size; ++I) {
+    const int Hits = N / Size + (I < N % Size);
+    Wrong += Bins[I] != static_cast<T>(Hits);
+  }
   return Wrong;
 }
 

@@ -13,7 +13,7 @@
 enum { NumInputs = 7, NumFunctions = 24 };
 
 #define BOTH(Name, ...)                                                        \
-  *Out++ = Name(__VA_ARGS__);                                                  \
+  *Out++ = Name((double)__VA_ARGS__);                                          \
   *Out++ = Name##f(__VA_ARGS__)
 
 static void evaluate(float X, double *Out) {

@@ -18,9 +18,12 @@ static void check(int Holds, const char *Where, int Line, double Got,
          Expected);
 }
 
+// The casts only serve the message, whatever is divided inside them.
+// NOLINTBEGIN(bugprone-integer-division)
 #define EXPECT(Got, Expected)                                                  \
   check((Got) == (Expected), __PRETTY_FUNCTION__, __LINE__, (double)(Got),     \
         (double)(Expected))
+// NOLINTEND(bugprone-integer-division)
 
 #define PRAGMA(...) _Pragma(#__VA_ARGS__)
 
