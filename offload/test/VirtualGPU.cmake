@@ -5,7 +5,7 @@ function(add_vgpu_testsuite triple arch)
   set(CURRENT_TARGET ${triple})
   set(LIBOMPTARGET_DEP_CUDA_ARCH ${arch})
   set(LIBOMPTARGET_AMDGPU_DETECTED_ARCH_LIST ${arch})
-  string(APPEND OPENMP_TEST_FLAGS " --offload-arch=${arch} -fopenmp-target-jit")
+  string(APPEND OPENMP_TEST_FLAGS " --offload-arch=${arch}")
   configure_file(lit.site.cfg.in ${suite}/target.cfg @ONLY)
   configure_file(lit.vgpu.cfg.in ${suite}/lit.site.cfg @ONLY)
 

@@ -15,8 +15,6 @@
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
 
-static constexpr uint64_t PageSize = 4096;
-
 static Error getMappingError() {
   return createStringError("cannot reserve the virtual GPU's address space: " +
                            sys::StrError());

@@ -16,6 +16,10 @@
 
 namespace llvm::omp::target::vgpu {
 
+inline constexpr uint64_t PageSize = 4096;
+/// That of cuMemAlloc.
+inline constexpr uint64_t AllocationAlignment = 256;
+
 /// The memory of the threads and teams that one launch has resident. It spans
 /// 4 GiB, so an offset in it serves as one of AMDGPU's 32-bit pointers. Only
 /// the pages that a kernel touches take memory.
@@ -44,6 +48,13 @@ public:
 
   bool isStack(const void *Address) const {
     return getOffset(Address) - StackStart < MaxThreads * StackSize;
+  }
+  bool isStackOf(unsigned Index, const void *Address) const {
+    return getOffset(Address) - StackStart - Index * StackSize < StackSize;
+  }
+  /// The bytes below \p Address in its stack.
+  uint64_t getStackLeft(const void *Address) const {
+    return getOffset(Address) % StackSize;
   }
   bool isShared(const void *Address) const {
     return getOffset(Address) - SharedStart < MaxTeams * SharedSize;

@@ -9,6 +9,7 @@
 #include "Globals.h"
 #include "Lowering.h"
 #include "Operations.h"
+#include "check/MemoryMap.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Operator.h"
@@ -17,6 +18,11 @@ using namespace llvm;
 using namespace llvm::omp::target::vgpu;
 
 static constexpr uint64_t DynamicSharedAlignment = 256;
+
+Globals::~Globals() {
+  for (const char *Address : Recorded)
+    Map->remove(Address, Origin::Variable);
+}
 
 std::optional<MutableArrayRef<char>> Globals::find(StringRef Name) const {
   const auto Found = Exported.find(Name);
@@ -52,8 +58,9 @@ void Globals::place(const GlobalVariable &Variable) {
   const uint64_t Size = DL.getTypeAllocSize(Variable.getValueType());
   const Align Alignment = DL.getPreferredAlign(&Variable);
   uint64_t &End = IsShared ? SharedSize : GlobalSize;
-  Offsets[&Variable] = alignTo(End, Alignment);
-  End = alignTo(End, Alignment) + std::max<uint64_t>(Size, 1);
+  const uint64_t Margin = Map && !IsShared ? MemoryMap::getMargin(Size) : 0;
+  Offsets[&Variable] = alignTo(End + Margin, Alignment);
+  End = Offsets[&Variable] + std::max<uint64_t>(Size, 1) + Margin;
   if (!IsShared && !Variable.hasLocalLinkage())
     Exported[Variable.getName()] = {Offsets[&Variable], Size};
 }
@@ -246,6 +253,13 @@ Error Globals::extractFrom(Module &M) {
     if (!write(*Variable.getInitializer(), Address, M.getDataLayout()))
       return createStringError("cannot evaluate the initializer of '" +
                                Variable.getName() + "'");
+    if (!Map)
+      continue;
+    const uint64_t Size =
+        M.getDataLayout().getTypeAllocSize(Variable.getValueType());
+    Map->add({Address, Size, MemoryMap::getMargin(Size), Origin::Variable,
+              /*IsLive=*/true, Variable.getName().str()});
+    Recorded.push_back(Address);
   }
   for (Function &F : M)
     if (!F.isDeclaration())

@@ -18,10 +18,18 @@
 
 namespace llvm::omp::target::vgpu {
 
+class MemoryMap;
+
 /// The variables of an image, laid out as the GPU has them, outside the code
 /// that the host compiles. Shared ones get an offset in each team's memory.
 class Globals {
 public:
+  /// With a \p Map, the variables get margins and are recorded in it.
+  explicit Globals(MemoryMap *Map) : Map(Map) {}
+  Globals(const Globals &) = delete;
+  Globals &operator=(const Globals &) = delete;
+  ~Globals();
+
   /// A function's address in an initializer, known once the code is compiled.
   struct Fixup {
     char *Address;
@@ -47,6 +55,8 @@ private:
   bool write(Constant &C, char *To, const DataLayout &DL);
   void rewriteUses(Function &F);
 
+  MemoryMap *Map;
+  std::vector<const char *> Recorded;
   sys::OwningMemoryBlock Memory;
   /// Offsets in Memory, and sizes.
   StringMap<std::pair<uint64_t, uint64_t>> Exported;

@@ -13,6 +13,7 @@
 
 #include "Image.h"
 #include "Lowering.h"
+#include "check/Instrument.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
@@ -140,7 +141,7 @@ void Image::addEntry(Function &F) {
   B.CreateRetVoid();
 }
 
-Error Image::lower(Module &M, const GPUKind &Kind) {
+Error Image::lower(Module &M, const GPUKind &Kind, bool Check) {
   expandVariadics(M);
   SmallVector<Function *> Kernels;
   for (Function &F : M)
@@ -154,7 +155,10 @@ Error Image::lower(Module &M, const GPUKind &Kind) {
   removeLinkerData(M);
   if (Error Err = Variables.extractFrom(M))
     return Err;
+  expandMemoryIntrinsics(M);
   fixLayout(M);
+  if (Check)
+    instrument(M);
   lowerOperations(M, Kind);
 
   StripDebugInfo(M);
@@ -228,12 +232,13 @@ static Expected<std::unique_ptr<orc::LLJIT>> createJIT() {
   return JIT;
 }
 
-Image::Image() = default;
+Image::Image(MemoryMap *CheckedMemory) : Variables(CheckedMemory) {}
 Image::~Image() = default;
 
 Expected<std::unique_ptr<Image>> Image::load(MemoryBufferRef Bitcode,
-                                             const GPUKind &Kind) {
-  std::unique_ptr<Image> Result(new Image);
+                                             const GPUKind &Kind,
+                                             MemoryMap *CheckedMemory) {
+  std::unique_ptr<Image> Result(new Image(CheckedMemory));
   if (Error Err = createJIT().moveInto(Result->JIT))
     return Err;
   auto Context = std::make_unique<LLVMContext>();
@@ -242,7 +247,7 @@ Expected<std::unique_ptr<Image>> Image::load(MemoryBufferRef Bitcode,
     return Err;
   if (Error Err = verify(*M, "the device code is not valid IR"))
     return Err;
-  if (Error Err = Result->lower(*M, Kind))
+  if (Error Err = Result->lower(*M, Kind, CheckedMemory))
     return Err;
   if (Error Err = verify(*M, "the virtual GPU failed to translate the code"))
     return Err;

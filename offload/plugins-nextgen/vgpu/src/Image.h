@@ -25,8 +25,9 @@ Expected<std::optional<GPUKind>> identifyGPU(StringRef Bitcode);
 
 class Image {
 public:
-  static Expected<std::unique_ptr<Image>> load(MemoryBufferRef Bitcode,
-                                               const GPUKind &Kind);
+  /// With \p CheckedMemory, the code is instrumented for the checker.
+  static Expected<std::unique_ptr<Image>>
+  load(MemoryBufferRef Bitcode, const GPUKind &Kind, MemoryMap *CheckedMemory);
   ~Image();
 
   Expected<Kernel> findKernel(StringRef Name) const;
@@ -37,8 +38,8 @@ public:
   ArrayRef<std::string> getDestructors() const { return Destructors; }
 
 private:
-  Image();
-  Error lower(Module &M, const GPUKind &Kind);
+  explicit Image(MemoryMap *CheckedMemory);
+  Error lower(Module &M, const GPUKind &Kind, bool Check);
   void addEntry(Function &F);
   Error applyFixups();
 

@@ -19,7 +19,6 @@
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Support/DynamicLibrary.h"
 
-#include <cstdlib>
 #include <mutex>
 
 using namespace llvm;
@@ -106,8 +105,8 @@ static const void *findLibraryFunction(StringRef Name, const GPUKind &Kind) {
         .getAddressOfSymbol(Symbol.c_str());
   }
   return StringSwitch<const void *>(Name)
-      .Case("malloc", reinterpret_cast<const void *>(std::malloc))
-      .Case("free", reinterpret_cast<const void *>(std::free))
+      .Case("malloc", reinterpret_cast<const void *>(ops::allocate))
+      .Case("free", reinterpret_cast<const void *>(ops::deallocate))
       .Case("vprintf", reinterpret_cast<const void *>(ops::print))
       .Case("__assertfail", reinterpret_cast<const void *>(ops::failAssertion))
       .Default(nullptr);
@@ -187,7 +186,7 @@ private:
     } else if (auto *Fence = dyn_cast<FenceInst>(&I)) {
       // Code for lanes in lockstep has one lane wait, and all pass a fence.
       if (Kind.IsAMDGPU)
-        callConvergent(ops::reconverge);
+        callConvergent(ops::syncWave);
       // The host's atomics order memory between launches by themselves.
       Fence->setSyncScopeID(SyncScope::SingleThread);
     } else if (isa<UnreachableInst>(I)) {
@@ -295,16 +294,6 @@ private:
                     Call.getOperand(0), Call.getOperand(1));
   }
 
-  Value *lowerAtomic(CallInst &Call, AtomicRMWInst::BinOp Operation) {
-    Instruction *Atomic =
-        B.CreateAtomicRMW(Operation, Call.getOperand(0), Call.getOperand(1),
-                          MaybeAlign(), AtomicOrdering::Monotonic);
-    B.SetInsertPoint(Atomic);
-    lower(*Atomic);
-    B.SetInsertPoint(&Call);
-    return Atomic;
-  }
-
   Value *lowerNVPTX(CallInst &Call) {
     const StringRef Name = Call.getCalledFunction()->getName();
     if (StringRef Mode = getWordAfter(Name, "llvm.nvvm.shfl.sync.");
@@ -320,9 +309,10 @@ private:
     };
     switch (Call.getIntrinsicID()) {
     case Intrinsic::nvvm_barrier0:
-      return callHost(B, ops::barrier, 0, 0);
+      return callHost(B, ops::alignedBarrier, 0);
     case Intrinsic::nvvm_bar_sync:
     case Intrinsic::nvvm_barrier_n:
+      return callHost(B, ops::alignedBarrier, Operand(0));
     case Intrinsic::nvvm_barrier_sync:
       return callHost(B, ops::barrier, Operand(0), 0);
     case Intrinsic::nvvm_barrier:
@@ -350,19 +340,6 @@ private:
     case Intrinsic::nvvm_match_any_sync_i32:
     case Intrinsic::nvvm_match_any_sync_i64:
       return callHost(B, ops::matchAny, Operand(0), Operand(1));
-    case Intrinsic::nvvm_membar_cta:
-    case Intrinsic::nvvm_membar_gl:
-    case Intrinsic::nvvm_membar_sys:
-      return B.CreateFence(AtomicOrdering::SequentiallyConsistent,
-                           SyncScope::SingleThread);
-    case Intrinsic::nvvm_atomic_load_inc_32:
-      return lowerAtomic(Call, AtomicRMWInst::UIncWrap);
-    case Intrinsic::nvvm_atomic_load_dec_32:
-      return lowerAtomic(Call, AtomicRMWInst::UDecWrap);
-    case Intrinsic::nvvm_ldg_global_f:
-    case Intrinsic::nvvm_ldg_global_i:
-    case Intrinsic::nvvm_ldg_global_p:
-      return B.CreateAlignedLoad(Call.getType(), Operand(0), Align(1));
     case Intrinsic::nvvm_isspacep_global:
       return callHost(B, ops::isInSpace, Operand(0), ops::Space::Global);
     case Intrinsic::nvvm_isspacep_shared:

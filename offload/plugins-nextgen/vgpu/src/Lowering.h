@@ -26,6 +26,12 @@ namespace llvm::omp::target::vgpu {
 /// On both kinds of GPU.
 inline constexpr unsigned SharedAddressSpace = 3;
 
+/// AMDGPU's name for the synchronization scope of a team.
+inline constexpr StringLiteral TeamScopeName = "workgroup";
+
+/// Replace the intrinsics that only access or order memory with instructions.
+void expandMemoryIntrinsics(Module &M);
+
 /// Spell out every size and offset that \p M's data layout implies, so that
 /// memory looks as it does on the GPU once \p M has the host's layout.
 void fixLayout(Module &M);

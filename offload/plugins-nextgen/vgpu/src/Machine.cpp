@@ -13,8 +13,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Machine.h"
+#include "Faults.h"
+#include "check/Checker.h"
 
 #include "llvm/ADT/Twine.h"
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -27,16 +30,51 @@ using namespace llvm::omp::target::vgpu;
 /// zeros fails here as it would on a GPU.
 static constexpr int Garbage = 0xA5;
 
-/// Threads that only find what they found before, for this many polls and then
-/// for this long, are taken to wait for ever. The time is for the host and for
-/// other launches, which may yet write what they wait for.
-static constexpr uint64_t StallPolls = 1 << 20;
-static constexpr std::chrono::seconds StallTime(5);
-
 thread_local Machine *Machine::Active = nullptr;
 
+Error omp::target::vgpu::checkLimits(const Launch &Request) {
+  auto Refuse = [](StringRef What, const Dimensions &D, const Twine &Limit) {
+    return createStringError("impossible launch: " + Twine(D[0]) + " x " +
+                             Twine(D[1]) + " x " + Twine(D[2]) + " " + What +
+                             "; the limit is " + Limit);
+  };
+  const bool IsAMDGPU = Request.Kind.IsAMDGPU;
+  const Dimensions &Threads = Request.Threads;
+  const Dimensions &Teams = Request.Teams;
+  if (*max_element(Threads) > 1024 || getVolume(Threads) - 1 >= 1024)
+    return Refuse("threads", Threads, "1024 in all");
+  if (!IsAMDGPU && Threads[2] > 64)
+    return Refuse("threads", Threads, "64 in the third dimension");
+  for (size_t D = 0; D != 3; ++D) {
+    // A dispatch packet counts the grid's threads in 32 bits.
+    const uint32_t NVPTXLimit = D ? 0xFFFF : 0x7FFFFFFF;
+    const uint32_t Limit = IsAMDGPU ? ~0U / Threads[D] : NVPTXLimit;
+    if (Teams[D] - 1 >= Limit)
+      return Refuse("teams", Teams,
+                    Twine(Limit) + " in dimension " + Twine(D + 1));
+  }
+  // NVIDIA's larger sizes need a setting that the CUDA plugin does not make.
+  if (const uint64_t Limit = (IsAMDGPU ? 64 : 48) << 10;
+      Request.SharedSize > Limit)
+    return createStringError("impossible launch: " + Twine(Request.SharedSize) +
+                             " bytes of dynamic shared memory; the limit is " +
+                             Twine(Limit));
+  return Error::success();
+}
+
 Machine::Machine(const Launch &Request, Arena &Memory)
-    : Request(Request), Memory(Memory), Random(Request.Seed.value_or(0)) {}
+    : Request(Request), Memory(Memory), Random(Request.Seed.value_or(0)) {
+  using namespace support::endian;
+  for (size_t D = 0; D != 3; ++D) {
+    write16le(&Packets.Dispatch[4 + 2 * D], Request.Threads[D]);
+    write32le(&Packets.Dispatch[12 + 4 * D],
+              Request.Threads[D] * Request.Teams[D]);
+    write32le(&Packets.Hidden[4 * D], Request.Teams[D]);
+    write16le(&Packets.Hidden[12 + 2 * D], Request.Threads[D]);
+  }
+}
+
+Machine::~Machine() = default;
 
 void Machine::runThread() {
   Machine &Self = get();
@@ -55,19 +93,14 @@ void Machine::fail(const Twine &Message) {
   llvm_unreachable("a failed thread was resumed");
 }
 
-void Machine::poll(const void *Address, uint32_t Size) {
+void Machine::failOverflow() {
+  fail("stack overflow: a thread has " +
+       Twine((Arena::StackSize - HostStackSize) >> 10) + " KiB");
+}
+
+void Machine::yield() {
   Current->Parent->Polling |= getLaneBit(Current->Lane);
   suspend();
-
-  std::pair<const void *, uint64_t> Found = {Address, 0};
-  if (Address)
-    std::memcpy(&Found.second, Address, std::min<size_t>(Size, 8));
-  if (!Address || is_contained(Current->Polled, Found)) {
-    ++IdlePolls;
-    return;
-  }
-  Current->Polled = {Found, Current->Polled[0]};
-  IdlePolls = 0;
 }
 
 void Machine::startTeam(Team &T) {
@@ -85,11 +118,13 @@ void Machine::startTeam(Team &T) {
       New.Parent = &W;
       New.Id = First + Lane;
       New.Lane = Lane;
-      New.Context.start(Memory.getStackTop(T.Slot * NumThreads + New.Id),
-                        runThread);
+      New.Index = T.Slot * NumThreads + New.Id;
+      New.Context.start(Memory.getStackTop(New.Index), runThread);
     });
     makeReady(W, W.Live);
   }
+  if (Check)
+    Check->startTeam(T);
 }
 
 void Machine::makeReady(Warp &W, LaneMask Lanes) {
@@ -116,6 +151,7 @@ void Machine::runReadyLanes(Warp &W) {
     Current = &W.Lanes[Lane];
     if (!Failure)
       Scheduler.switchTo(Current->Context);
+    Current = nullptr;
   };
   const LaneMask Lanes = std::exchange(W.Ready, 0);
   if (!Request.Seed) {
@@ -146,23 +182,14 @@ void Machine::takeTurn(Warp &W) {
     startTeam(T);
 }
 
-bool Machine::hasStalled() {
-  if (IdlePolls < StallPolls) {
-    IdleSince.reset();
-    return false;
-  }
-  const auto Now = std::chrono::steady_clock::now();
-  if (!IdleSince)
-    IdleSince = Now;
-  return Now - *IdleSince > StallTime;
-}
-
 Expected<Counts> Machine::run() {
   const uint64_t NumThreads = getVolume(Request.Threads);
   Resident.resize(std::min<uint64_t>({getVolume(Request.Teams), Arena::MaxTeams,
                                       Arena::MaxThreads / NumThreads}));
   if (Error Err = Memory.reserveStacks(Resident.size() * NumThreads))
     return Err;
+  if (Request.CheckedMemory)
+    Check = std::make_unique<Checker>(*this, Resident.size() * NumThreads);
   for (auto [Slot, T] : enumerate(Resident)) {
     T.Slot = Slot;
     T.Shared = Memory.getShared(Slot);
@@ -173,6 +200,7 @@ Expected<Counts> Machine::run() {
   }
 
   const SaveAndRestore Activate(Active, this);
+  const FaultCatcher Faults;
   while (!Queue.empty()) {
     takeTurn(dequeue());
     if (Failure)
@@ -184,39 +212,4 @@ Expected<Counts> Machine::run() {
   if (any_of(Resident, [](const Team &T) { return T.LiveWarps; }))
     return describeDeadlock("no thread can go on");
   return Totals;
-}
-
-static std::string describeWait(const Thread &T) {
-  const Warp &W = *T.Parent;
-  const LaneMask Bit = getLaneBit(T.Lane);
-  if (!(W.Live & Bit))
-    return "exited";
-  if (W.AtBarrier & Bit)
-    return "at barrier " + std::to_string(T.Barrier);
-  if (W.Meeting & Bit)
-    return ("waiting for lanes 0x" + Twine::utohexstr(T.Partners)).str();
-  return W.Converging & Bit ? "waiting for the rest of the warp" : "polling";
-}
-
-Error Machine::describeDeadlock(StringRef Cause) const {
-  constexpr unsigned MaxLines = 12;
-  std::string Text = ("deadlock: " + Cause).str();
-  raw_string_ostream OS(Text);
-  unsigned Lines = 0;
-  for (const Team &T : Resident) {
-    for (size_t First = 0, End = 0; T.LiveWarps && End != T.Threads.size();
-         First = End) {
-      const std::string Wait = describeWait(T.Threads[First]);
-      while (End != T.Threads.size() && describeWait(T.Threads[End]) == Wait)
-        ++End;
-      if (++Lines <= MaxLines)
-        OS << "\n  team " << T.Id << ", threads " << First << '-' << End - 1
-           << ": " << Wait;
-    }
-  }
-  if (Lines > MaxLines)
-    OS << "\n  and " << Lines - MaxLines << " more groups of threads";
-  if (const uint64_t Left = getVolume(Request.Teams) - NextTeam)
-    OS << "\n  " << Left << " teams cannot start until one of these ends";
-  return createStringError(Text);
 }

@@ -11,7 +11,7 @@
 // runs until it needs another: at a warp operation, a barrier or an atomic.
 //
 // Machine.cpp picks what runs next. Synchronization.cpp decides when the
-// threads that wait may go on.
+// threads that wait may go on. Deadlock.cpp finds out when none ever will.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,6 +20,7 @@
 
 #include "Arena.h"
 #include "Fiber.h"
+#include "check/Site.h"
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/bit.h"
@@ -58,7 +59,14 @@ struct Kernel {
   unsigned Id = 0;
 };
 
+/// Who must come to a barrier, for the checker. The hardware asks for nothing.
+enum class BarrierRule : uint32_t { AnyThreads, AllThreads, SamePlace };
+
+class Checker;
+class MemoryMap;
+
 struct Launch {
+  StringRef Name;
   GPUKind Kind;
   Kernel Code;
   void *const *Arguments = nullptr;
@@ -66,6 +74,21 @@ struct Launch {
   Dimensions Threads = {1, 1, 1};
   uint64_t SharedSize = 0;
   std::optional<uint64_t> Seed;
+
+  /// Set if the code is instrumented for the checker.
+  MemoryMap *CheckedMemory = nullptr;
+  /// For barriers whose instruction does not say.
+  BarrierRule Barriers = BarrierRule::AnyThreads;
+};
+
+/// Refuse a launch that no GPU of its kind would take. The shared size is the
+/// dynamic one.
+Error checkLimits(const Launch &Request);
+
+/// HSA's kernel dispatch packet, and the hidden arguments of code object 5.
+struct alignas(64) LaunchPackets {
+  std::array<char, 64> Dispatch = {};
+  std::array<char, 256> Hidden = {};
 };
 
 struct Counts {
@@ -102,6 +125,8 @@ struct Thread {
   Warp *Parent = nullptr;
   uint32_t Id = 0;
   uint32_t Lane = 0;
+  /// Among all resident threads.
+  uint32_t Index = 0;
 
   /// The lanes that it waits for, and then those that it has met.
   LaneMask Partners = 0;
@@ -109,11 +134,18 @@ struct Thread {
   uint64_t Value = 0;
   Purpose Reason = Purpose::Reconverge;
   uint32_t Barrier = 0;
+  BarrierRule Rule = BarrierRule::AnyThreads;
   /// Its place in the program: see Convergence.cpp.
   SmallVector<uint32_t, 4> Position;
 
   /// Its last two atomic accesses, as address and value found.
   std::array<std::pair<const void *, uint64_t>, 2> Polled = {};
+
+  /// Under the checker: where it waits, and a hash of that and its calls.
+  Site Where = 0;
+  uint64_t Path = 0;
+
+  Team &getTeam() const;
 };
 
 /// Each live lane is in one of the five sets that follow Live.
@@ -155,6 +187,8 @@ struct Team {
   std::array<Barrier, NumBarriers> Barriers = {};
 };
 
+inline Team &Thread::getTeam() const { return *Parent->Parent; }
+
 /// The result of a meeting, valid until the caller next waits.
 struct Group {
   LaneMask Lanes;
@@ -164,17 +198,29 @@ struct Group {
 class Machine {
 public:
   Machine(const Launch &Request, Arena &Memory);
+  ~Machine();
 
   Expected<Counts> run();
 
   /// The machine whose thread is running. The methods below are for that
   /// thread.
-  static Machine &get() { return *Active; }
+  static Machine &get() {
+    // The host's code must not run out of stack, since it may hold a lock.
+    if (LLVM_UNLIKELY(Active->Memory.getStackLeft(__builtin_frame_address(0)) <
+                      HostStackSize))
+      Active->failOverflow();
+    return *Active;
+  }
+  static Machine *getIfInThread() {
+    return Active && Active->Current ? Active : nullptr;
+  }
 
   const Launch &getLaunch() const { return Request; }
   const Arena &getArena() const { return Memory; }
   Thread &getThread() const { return *Current; }
-  Team &getTeam() const { return *Current->Parent->Parent; }
+  Team &getTeam() const { return Current->getTeam(); }
+  const LaunchPackets &getPackets() const { return Packets; }
+  Checker *getChecker() const { return Check.get(); }
 
   /// Wait until all of \p Partners that have not exited do the same.
   Group meet(Purpose Reason, LaneMask Partners, uint64_t Value);
@@ -183,7 +229,11 @@ public:
   Group converge(Purpose Reason, uint32_t Place, uint64_t Value);
 
   /// Wait at one of NVPTX's barriers, and return the sum of all \p Value.
-  uint64_t waitAtBarrier(uint32_t Id, uint32_t NumThreads, uint64_t Value);
+  uint64_t waitAtBarrier(uint32_t Id, uint32_t NumThreads, BarrierRule Rule,
+                         uint64_t Value);
+
+  /// Let other threads run.
+  void yield();
 
   /// Let other threads run before an access to \p Address, which may be null.
   void poll(const void *Address, uint32_t Size);
@@ -192,8 +242,12 @@ public:
 
   /// End the launch with an error that says where the thread was.
   [[noreturn]] void fail(const Twine &Message);
+  [[noreturn]] void failOverflow();
 
 private:
+  /// The part of each stack that is kept for calls into the host's code.
+  static constexpr uint64_t HostStackSize = 32 << 10;
+
   static void runThread();
   void suspend() { Current->Context.switchTo(Scheduler); }
 
@@ -217,6 +271,8 @@ private:
 
   const Launch &Request;
   Arena &Memory;
+  LaunchPackets Packets;
+  std::unique_ptr<Checker> Check;
   Fiber Scheduler;
   Thread *Current = nullptr;
   std::vector<Team> Resident;

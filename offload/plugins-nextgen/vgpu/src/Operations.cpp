@@ -12,14 +12,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "Operations.h"
+#include "check/Checker.h"
 
 #include "llvm/ADT/Twine.h"
-#include "llvm/Support/Endian.h"
+
+#include <cstdlib>
 
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
-using support::endian::write16le;
-using support::endian::write32le;
 
 /// What a shuffle reads from a lane that takes no part, where that is
 /// undefined.
@@ -76,26 +76,12 @@ uint64_t ops::readRegister(Register Which, uint32_t Dimension) {
   llvm_unreachable("unknown register");
 }
 
-// Both blocks depend only on the launch, and a host thread runs one at a time.
-
 const void *ops::getDispatchPacket() {
-  alignas(64) static thread_local std::array<char, 64> Packet;
-  const Launch &L = Machine::get().getLaunch();
-  for (size_t D = 0; D != 3; ++D) {
-    write16le(&Packet[4 + 2 * D], L.Threads[D]);
-    write32le(&Packet[12 + 4 * D], L.Threads[D] * L.Teams[D]);
-  }
-  return Packet.data();
+  return Machine::get().getPackets().Dispatch.data();
 }
 
 const void *ops::getHiddenArguments() {
-  alignas(64) static thread_local std::array<char, 256> Hidden;
-  const Launch &L = Machine::get().getLaunch();
-  for (size_t D = 0; D != 3; ++D) {
-    write32le(&Hidden[4 * D], L.Teams[D]);
-    write16le(&Hidden[12 + 2 * D], L.Threads[D]);
-  }
-  return Hidden.data();
+  return Machine::get().getPackets().Hidden.data();
 }
 
 char *ops::getSharedMemory() { return Machine::get().getTeam().Shared; }
@@ -128,6 +114,18 @@ void ops::beforeVolatile(const void *Address, uint32_t Size) {
     Machine::get().poll(Address, Size);
 }
 
+void *ops::allocate(uint64_t Size) {
+  Checker *Check = Machine::get().getChecker();
+  return Check ? Check->allocate(Size) : std::malloc(Size);
+}
+
+void ops::deallocate(void *Address) {
+  if (Checker *Check = Machine::get().getChecker())
+    Check->free(static_cast<char *>(Address));
+  else
+    std::free(Address);
+}
+
 void ops::sleep() { Machine::get().poll(nullptr, 0); }
 
 static LaneMask getTrueLanes(const Group &G) {
@@ -140,7 +138,10 @@ static LaneMask getTrueLanes(const Group &G) {
 }
 
 static uint64_t getValueOr(const Group &G, unsigned Lane, uint64_t Otherwise) {
-  return G.Lanes & getLaneBit(Lane) ? G.Values[Lane] : Otherwise;
+  const bool IsActive = G.Lanes & getLaneBit(Lane);
+  if (Checker *Check = Machine::get().getChecker())
+    Check->readLane(Lane, IsActive);
+  return IsActive ? G.Values[Lane] : Otherwise;
 }
 
 uint64_t ops::shuffle(ShuffleMode Mode, uint32_t Mask, uint32_t Value,
@@ -229,12 +230,20 @@ void ops::syncWarp(uint32_t Mask) {
   Machine::get().meet(Purpose::WarpBarrier, Mask, 0);
 }
 
+void ops::alignedBarrier(uint32_t Id) {
+  Machine::get().waitAtBarrier(Id, 0, BarrierRule::SamePlace, 0);
+}
+
 void ops::barrier(uint32_t Id, uint32_t NumThreads) {
-  Machine::get().waitAtBarrier(Id, NumThreads, 0);
+  Machine &M = Machine::get();
+  const BarrierRule Strictest =
+      NumThreads ? BarrierRule::AnyThreads : BarrierRule::AllThreads;
+  M.waitAtBarrier(Id, NumThreads, std::min(M.getLaunch().Barriers, Strictest),
+                  0);
 }
 
 uint32_t ops::countAtBarrier(uint32_t Predicate) {
-  return Machine::get().waitAtBarrier(0, 0, Predicate != 0);
+  return Machine::get().waitAtBarrier(0, 0, BarrierRule::SamePlace, Predicate != 0);
 }
 
 uint64_t ops::ballot(uint32_t Place, uint32_t Predicate) {
@@ -256,7 +265,7 @@ uint64_t ops::readLane(uint32_t Place, uint64_t Value, uint32_t Lane) {
 
 uint64_t ops::readFirstLane(uint32_t Place, uint64_t Value) {
   const Group G = Machine::get().converge(Purpose::Shuffle, Place, Value);
-  return G.Values[countr_zero(G.Lanes)];
+  return getValueOr(G, countr_zero(G.Lanes), UndefinedWord);
 }
 
 void ops::syncWave(uint32_t Place) {
@@ -264,7 +273,9 @@ void ops::syncWave(uint32_t Place) {
 }
 
 void ops::waveBarrier(uint32_t Place) {
-  Machine::get().converge(Purpose::WaveArrival, Place, 0);
+  Machine &M = Machine::get();
+  M.getThread().Rule = M.getLaunch().Barriers;
+  M.converge(Purpose::WaveArrival, Place, 0);
 }
 
 void ops::reconverge(uint32_t Place) {

@@ -40,7 +40,6 @@ enum class Register : uint32_t {
 };
 uint64_t readRegister(Register Which, uint32_t Dimension);
 
-/// HSA's kernel dispatch packet, and the hidden arguments of code object 5.
 const void *getDispatchPacket();
 const void *getHiddenArguments();
 
@@ -77,6 +76,11 @@ uint32_t foldWarp(Fold Operation, uint32_t Value, uint32_t Mask);
 
 void syncWarp(uint32_t Mask);
 
+void *allocate(uint64_t Size);
+void deallocate(void *Address);
+
+/// All threads of the team must come to this very instruction.
+void alignedBarrier(uint32_t Id);
 /// \p NumThreads is zero for the whole team.
 void barrier(uint32_t Id, uint32_t NumThreads);
 /// A barrier that returns for how many threads \p Predicate is not zero.

@@ -42,6 +42,14 @@ static Error readSeed(StringRef Name, std::optional<uint64_t> &Result) {
   return Error::success();
 }
 
+static Error readCount(StringRef Name, unsigned Max, unsigned &Result) {
+  const std::string Text = getVariable(Name);
+  if (!Text.empty() &&
+      (StringRef(Text).getAsInteger(10, Result) || !Result || Result > Max))
+    return refuse(Name, "expected a whole number from 1 to " + Twine(Max));
+  return Error::success();
+}
+
 static Error readOutputFile(StringRef Name, std::string &Result) {
   SmallString<128> Path(getVariable(Name));
   if (Path.empty())
@@ -67,10 +75,10 @@ Expected<Options> Options::fromEnvironment() {
   if (Error Err =
           readOutputFile("LIBOMPTARGET_VGPU_STATS", Result.StatisticsFile))
     return Err;
-  bool Check = false;
-  if (Error Err = readSwitch("LIBOMPTARGET_VGPU_CHECK", Check))
+  if (Error Err = readSwitch("LIBOMPTARGET_VGPU_CHECK", Result.Check))
     return Err;
-  if (Check)
-    return refuse("LIBOMPTARGET_VGPU_CHECK", "this version has no checker");
+  if (Error Err =
+          readCount("LIBOMPTARGET_VGPU_DEVICES", MaxDevices, Result.NumDevices))
+    return Err;
   return Result;
 }

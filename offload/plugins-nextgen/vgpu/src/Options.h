@@ -24,6 +24,11 @@ struct Options {
   std::optional<uint64_t> Seed;
   /// LIBOMPTARGET_VGPU_STATS, or empty.
   std::string StatisticsFile;
+  /// LIBOMPTARGET_VGPU_CHECK.
+  bool Check = false;
+  /// LIBOMPTARGET_VGPU_DEVICES.
+  unsigned NumDevices = 1;
+  static constexpr unsigned MaxDevices = 16;
 
   static Expected<Options> fromEnvironment();
 };

@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Operations.h"
+#include "check/Checker.h"
 
 #include "llvm/Support/Format.h"
 #include "llvm/Support/MathExtras.h"
@@ -54,7 +55,12 @@ public:
       erase(Plain, 'L');
       OS << format(Plain.c_str(), next<double>());
     } else if (Letter == 's' || Letter == 'p') {
-      OS << format(Plain.c_str(), next<const char *>());
+      const char *Pointer = next<const char *>();
+      if (Checker *Check = Machine::get().getChecker();
+          Check && Pointer && Letter == 's' && !Conversion.contains('.'))
+        for (const char *C = Pointer; Check->read(C, 1), *C;)
+          ++C;
+      OS << format(Plain.c_str(), Pointer);
     } else if (IsWide && Letter != 'c') {
       OS << format(Plain.c_str(), next<long>());
     } else {
@@ -70,6 +76,8 @@ private:
       ops::fail("printf has fewer arguments than its format asks for");
     T Value;
     Offset = alignTo(Offset, sizeof(T));
+    if (Checker *Check = Machine::get().getChecker())
+      Check->read(Arguments + Offset, sizeof(T));
     std::memcpy(static_cast<void *>(&Value), Arguments + Offset, sizeof(T));
     Offset += sizeof(T);
     ++NumArguments;
@@ -87,6 +95,8 @@ private:
 int32_t ops::print(const char *Format, const char *Arguments) {
   if (!Format)
     return -1;
+  // This makes sure of the stack that the C library needs.
+  Machine::get();
   std::string Text;
   raw_string_ostream OS(Text);
   Formatter Conversions(Arguments, OS);

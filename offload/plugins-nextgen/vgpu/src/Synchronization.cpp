@@ -19,7 +19,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Machine.h"
+#include "check/Checker.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/Twine.h"
 
 using namespace llvm;
@@ -50,7 +52,7 @@ Group Machine::converge(Purpose Reason, uint32_t Place, uint64_t Value) {
 }
 
 uint64_t Machine::waitAtBarrier(uint32_t Id, uint32_t NumThreads,
-                                uint64_t Value) {
+                                BarrierRule Rule, uint64_t Value) {
   if (Id >= Team::NumBarriers)
     fail("there is no barrier " + Twine(Id));
   if (NumThreads % Request.Kind.WarpSize)
@@ -58,6 +60,7 @@ uint64_t Machine::waitAtBarrier(uint32_t Id, uint32_t NumThreads,
   Thread &Self = *Current;
   getTeam().Barriers[Id].ExpectedThreads = NumThreads;
   Self.Barrier = Id;
+  Self.Rule = Rule;
   Self.Value = Value;
   Self.Parent->AtBarrier |= getLaneBit(Self.Lane);
   suspend();
@@ -80,6 +83,8 @@ static Thread &getFirst(const Warp &W, LaneMask Lanes) {
 }
 
 void Machine::release(Warp &W, LaneMask Lanes) {
+  if (Check)
+    Check->meet(W, Lanes, getFirst(W, Lanes).Reason);
   Totals.Shuffles += getFirst(W, Lanes).Reason == Purpose::Shuffle;
   forEachLane(Lanes, [&](unsigned Lane) {
     W.Values[Lane] = W.Lanes[Lane].Value;
@@ -142,6 +147,10 @@ void Machine::openBarrierIfComplete(Team &T, uint32_t Id) {
     return;
   B.ArrivedWarps = 0;
   ++Totals.Barriers;
+  if (Check)
+    Check->passBarrier(T, map_to_vector<32>(T.Warps, [&](const Warp &W) {
+                         return W.Arrived == Id ? W.AtBarrier : 0;
+                       }));
 
   auto Waiting =
       make_filter_range(T.Warps, [&](Warp &W) { return W.Arrived == Id; });

@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A device that runs NVPTX and AMDGPU LLVM IR on the host. It exists only under
-// LIBOMPTARGET_VGPU=1, and is then the only one. Its memory is apart from the
+// Devices that run NVPTX and AMDGPU LLVM IR on the host. They exist only under
+// LIBOMPTARGET_VGPU=1, and are then the only ones. Their memory is apart from the
 // host's, and every operation is complete when its call returns.
 //
 //===----------------------------------------------------------------------===//
@@ -15,6 +15,7 @@
 #include "Image.h"
 #include "Machine.h"
 #include "Options.h"
+#include "check/MemoryMap.h"
 
 #include "GlobalHandler.h"
 #include "PluginInterface.h"
@@ -35,8 +36,6 @@ using namespace llvm::omp::target::plugin;
 
 namespace {
 
-/// The alignment of cuMemAlloc.
-constexpr uint64_t AllocationAlignment = 256;
 /// So much of a new allocation is filled with garbage, as a GPU's may be.
 constexpr uint64_t MaxGarbageSize = 1 << 20;
 
@@ -55,18 +54,25 @@ struct VGPUImageTy final : DeviceImageTy {
 class VGPUDeviceTy final : public GenericDeviceTy {
 public:
   VGPUDeviceTy(GenericPluginTy &Plugin, int32_t DeviceId, int32_t NumDevices,
-               const vgpu::Options &Options, const vgpu::GPUKind &Kind)
+               const vgpu::Options &Options, const vgpu::GPUKind &Kind,
+               vgpu::MemoryMap *CheckedMemory)
       : GenericDeviceTy(Plugin, DeviceId, NumDevices, getGridValues(Kind)),
-        Options(Options), Kind(Kind) {}
+        Options(Options), Kind(Kind), CheckedMemory(CheckedMemory) {}
 
-  /// Run the kernel \p Name of \p Code. The other fields of \p Request are set.
-  Expected<vgpu::Counts> run(const vgpu::Image &Code, StringRef Name,
-                             vgpu::Launch Request) {
+  /// Run a kernel of \p Code. The shared size in \p Request is the dynamic one.
+  Expected<vgpu::Counts> run(const vgpu::Image &Code, vgpu::Launch Request) {
+    auto Fail = [&](Error Err) {
+      return createStringError("virtual GPU: kernel " + Request.Name + ": " +
+                               toString(std::move(Err)));
+    };
     Request.Kind = Kind;
     Request.Seed = Options.Seed;
+    Request.CheckedMemory = CheckedMemory;
+    if (Error Err = vgpu::checkLimits(Request))
+      return Fail(std::move(Err));
     Request.SharedSize += Code.getGlobals().getSharedSize();
     if (Request.SharedSize > vgpu::Arena::SharedSize)
-      return createStringError("the image has too much shared memory");
+      return Fail(createStringError("the image has too much shared memory"));
 
     auto Memory = takeArena();
     if (!Memory)
@@ -75,14 +81,12 @@ public:
     const std::lock_guard<std::mutex> Lock(Mutex);
     IdleArenas.push_back(std::move(*Memory));
     if (!Result)
-      return createStringError("virtual GPU: kernel " + Name + ": " +
-                               toString(Result.takeError()));
+      return Fail(Result.takeError());
     return Result;
   }
 
   /// Add a line for a launch to the statistics.
-  Error record(StringRef Name, const vgpu::Launch &Request,
-               const vgpu::Counts &Totals) {
+  Error record(const vgpu::Launch &Request, const vgpu::Counts &Totals) {
     if (Options.StatisticsFile.empty())
       return Error::success();
     std::error_code Failure;
@@ -90,7 +94,7 @@ public:
     if (!Failure) {
       json::OStream Line(File);
       Line.object([&] {
-        Line.attribute("kernel", Name);
+        Line.attribute("kernel", Request.Name);
         Line.attribute("teams", vgpu::getVolume(Request.Teams));
         Line.attribute("threads", vgpu::getVolume(Request.Threads));
         Line.attribute("barriers", Totals.Barriers);
@@ -123,7 +127,7 @@ public:
   Expected<DeviceImageTy *> loadBinaryImpl(const __tgt_device_image *Bitcode,
                                            int32_t Id) override {
     auto Image = std::make_unique<VGPUImageTy>(Id, *this, Bitcode);
-    if (Error Err = vgpu::Image::load(Image->getMemoryBuffer(), Kind)
+    if (Error Err = vgpu::Image::load(Image->getMemoryBuffer(), Kind, CheckedMemory)
                         .moveInto(Image->Code))
       return createStringError("virtual GPU: " + toString(std::move(Err)));
     return Images.emplace_back(std::move(Image)).get();
@@ -145,16 +149,31 @@ public:
 
   void *allocate(size_t Size, void *, TargetAllocTy) override {
     void *Memory = nullptr;
-    if (!Size || posix_memalign(&Memory, AllocationAlignment, Size))
+    if (!Size)
+      return nullptr;
+    if (CheckedMemory)
+      Memory = CheckedMemory->allocate(Size, vgpu::Origin::Host);
+    else if (posix_memalign(&Memory, vgpu::AllocationAlignment, Size))
+      return nullptr;
+    if (!Memory)
       return nullptr;
     ++NumAllocations;
     return std::memset(Memory, 0xA5, std::min<uint64_t>(Size, MaxGarbageSize));
   }
 
   int free(void *Memory, TargetAllocTy) override {
-    std::free(Memory);
+    if (!CheckedMemory)
+      std::free(Memory);
+    else if (Memory && !CheckedMemory->free(static_cast<char *>(Memory),
+                                            vgpu::Origin::Host))
+      return OFFLOAD_FAIL;
     return OFFLOAD_SUCCESS;
   }
+
+  /// A pool would hide from the checker where a block ends, and when.
+  bool shouldPoolAllocations() const override { return !CheckedMemory; }
+
+  bool supportsGridDimensions() const override { return true; }
 
   Error dataSubmitImpl(void *To, const void *From, int64_t Size,
                        AsyncInfoWrapperTy &AsyncInfo) override {
@@ -171,8 +190,20 @@ public:
     return copy(To, From, Size, AsyncInfo);
   }
 
-  Expected<void *> dataLockImpl(void *Host, int64_t) override { return Host; }
-  Error dataUnlockImpl(void *) override { return Error::success(); }
+  Expected<void *> dataLockImpl(void *Host, int64_t Size) override {
+    if (CheckedMemory)
+      CheckedMemory->add({static_cast<char *>(Host),
+                          static_cast<uint64_t>(Size), /*Margin=*/0,
+                          vgpu::Origin::Pinned, /*IsLive=*/true, /*Name=*/""});
+    return Host;
+  }
+
+  Error dataUnlockImpl(void *Host) override {
+    if (CheckedMemory)
+      CheckedMemory->remove(static_cast<char *>(Host), vgpu::Origin::Pinned);
+    return Error::success();
+  }
+
   Expected<bool> isPinnedPtrImpl(void *, void *&, void *&,
                                  size_t &) const override {
     return false;
@@ -277,8 +308,9 @@ private:
       if (!Kernel)
         return Kernel.takeError();
       vgpu::Launch Request;
+      Request.Name = Name;
       Request.Code = *Kernel;
-      if (Error Err = run(Code, Name, Request).takeError())
+      if (Error Err = run(Code, Request).takeError())
         return Err;
     }
     return Error::success();
@@ -294,6 +326,7 @@ private:
 
   const vgpu::Options &Options;
   const vgpu::GPUKind Kind;
+  vgpu::MemoryMap *const CheckedMemory;
   uint64_t HeapSize = 512 << 20;
   SmallVector<std::unique_ptr<VGPUImageTy>> Images;
 
@@ -321,26 +354,34 @@ public:
     if (Parameters.Size < Code.NumParameters * sizeof(void *))
       return createStringError("virtual GPU: kernel " + Twine(getName()) +
                                " got too few arguments");
-    if (!NumThreads || NumThreads > NVPTXGridValues.GV_Max_WG_Size)
-      return createStringError("virtual GPU: kernel " + Twine(getName()) +
-                               ": a team cannot have " + Twine(NumThreads) +
-                               " threads");
     vgpu::Launch Request;
+    Request.Name = getName();
     Request.Code = Code;
+    Request.Barriers = getBarrierRule();
     Request.Arguments = static_cast<void *const *>(Parameters.Data);
-    Request.Teams[0] = NumBlocks;
-    Request.Threads[0] = NumThreads;
+    Request.Teams = getDimensions(NumBlocks, KernelArgs.NumTeams);
+    Request.Threads = getDimensions(NumThreads, KernelArgs.ThreadLimit);
     Request.SharedSize =
         std::max(KernelArgs.DynCGroupMem, Device.getDynamicMemorySize());
-    auto Totals = Device.run(VGPUImageTy::of(getImage()), getName(), Request);
+    auto Totals = Device.run(VGPUImageTy::of(getImage()), Request);
     if (!Totals)
       return Totals.takeError();
-    if (Error Err = Device.record(getName(), Request, *Totals))
+    if (Error Err = Device.record(Request, *Totals))
       return Err;
     return Device.complete(AsyncInfo);
   }
 
 private:
+  /// In a generic kernel, the main thread meets the others from its own code,
+  /// and those that are not needed leave. A bare kernel may do the former.
+  vgpu::BarrierRule getBarrierRule() const {
+    if (IsBareKernel)
+      return vgpu::BarrierRule::AllThreads;
+    return KernelEnvironment.Configuration.ExecMode == OMP_TGT_EXEC_MODE_GENERIC
+               ? vgpu::BarrierRule::AnyThreads
+               : vgpu::BarrierRule::SamePlace;
+  }
+
   vgpu::Kernel Code;
 };
 
@@ -386,14 +427,20 @@ public:
   explicit VGPUPluginTy(vgpu::Options Options)
       : GenericPluginTy(Triple::UnknownArch), Options(std::move(Options)) {}
 
-  Expected<int32_t> initImpl() override { return Options.Enabled ? 1 : 0; }
+  Expected<int32_t> initImpl() override {
+    return Options.Enabled ? Options.NumDevices : 0;
+  }
   Error deinitImpl() override { return Error::success(); }
 
   GenericDeviceTy *createDevice(GenericPluginTy &Plugin, int32_t DeviceId,
                                 int32_t NumDevices) override {
     return new VGPUDeviceTy(Plugin, DeviceId, NumDevices, Options,
-                            Kind.value_or(vgpu::GPUKind()));
+                            Kind.value_or(vgpu::GPUKind()),
+                            Options.Check ? &Memory : nullptr);
   }
+
+  bool isDataExchangable(int32_t, int32_t) override { return true; }
+  void requireUnifiedMemory() override { Memory.IsUnified = true; }
 
   GenericGlobalHandlerTy *createGlobalHandler() override {
     return new VGPUGlobalHandlerTy();
@@ -432,6 +479,7 @@ public:
 
 private:
   const vgpu::Options Options;
+  vgpu::MemoryMap Memory;
   mutable std::optional<vgpu::GPUKind> Kind;
 };
 

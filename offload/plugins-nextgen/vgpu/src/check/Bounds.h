@@ -1,0 +1,75 @@
+//===- Bounds.h - The check for invalid accesses ----------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A thread may touch its stack, its team's shared memory and the live blocks of
+// the memory map. An access beside a block, or to a freed one, is reported and
+// then made. Any other ends the launch, as it would on a GPU.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OFFLOAD_PLUGINS_NEXTGEN_VGPU_CHECK_BOUNDS_H
+#define OFFLOAD_PLUGINS_NEXTGEN_VGPU_CHECK_BOUNDS_H
+
+#include "Access.h"
+#include "Machine.h"
+#include "MemoryMap.h"
+#include "Report.h"
+
+namespace llvm::omp::target::vgpu {
+
+class BoundsCheck {
+public:
+  BoundsCheck(Machine &M, Report &Findings)
+      : M(M), Map(*M.getLaunch().CheckedMemory), Findings(Findings) {}
+
+  /// Whether \p A, which is not on the running thread's stack, is valid.
+  bool access(const Access &A) {
+    if (Version == Map.getVersion())
+      for (const Range &Known : Valid)
+        if (Known.holds(A))
+          return true;
+    return Range{M.getTeam().Shared, M.getLaunch().SharedSize}.holds(A) ||
+           lookUp(A);
+  }
+
+  /// The running thread is about to call through a pointer.
+  void call(const void *Callee, Site Where);
+
+  /// The running thread has freed what malloc did not return.
+  void reportFree(Site Where);
+
+private:
+  struct Range {
+    const char *Address = nullptr;
+    uint64_t Size = 0;
+
+    bool holds(const Access &A) const {
+      const uint64_t Offset = A.begin() - reinterpret_cast<uintptr_t>(Address);
+      return Offset < Size && A.Size <= Size - Offset;
+    }
+  };
+
+  bool lookUp(const Access &A);
+  bool remember(Range New);
+  void report(const Twine &What, Site Where, const Twine &Reason);
+  void report(const Access &A, const Twine &Reason);
+  [[noreturn]] void stop();
+
+  Machine &M;
+  const MemoryMap &Map;
+  Report &Findings;
+
+  /// The ranges that were last found, while the map had this version.
+  std::array<Range, 8> Valid;
+  uint64_t Version = 0;
+  DenseSet<const void *> Callees;
+};
+
+} // namespace llvm::omp::target::vgpu
+
+#endif // OFFLOAD_PLUGINS_NEXTGEN_VGPU_CHECK_BOUNDS_H

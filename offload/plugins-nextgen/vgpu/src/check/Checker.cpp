@@ -1,0 +1,185 @@
+//===- Checker.cpp - Hands the events of a launch to the checks -----------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Checker.h"
+#include "Barriers.h"
+
+#include "llvm/ADT/Hashing.h"
+
+using namespace llvm;
+using namespace llvm::omp::target::vgpu;
+
+/// A thread that waits for another with plain reads must let that one run, or
+/// their race would be a hang and never get its report.
+static constexpr uint64_t AccessesPerTurn = 1 << 18;
+
+Checker::Checker(Machine &M, unsigned NumResidentThreads)
+    : M(M), Findings(M.getLaunch().Name), Order(NumResidentThreads),
+      Races(Order, Findings), Bounds(M, Findings),
+      Shuffles(NumResidentThreads, Findings),
+      Calls(NumResidentThreads, {Frame()}) {}
+
+void Checker::startTeam(const Team &T) {
+  Order.startTeam(T);
+  Shuffles.startTeam(T);
+}
+
+void Checker::meet(const Warp &W, LaneMask Lanes, Purpose Reason) {
+  if (Reason == Purpose::WarpBarrier)
+    Order.syncWarp(W, Lanes);
+  else if (Reason == Purpose::Shuffle)
+    Shuffles.meet(W, Lanes);
+}
+
+void Checker::passBarrier(const Team &T, ArrayRef<LaneMask> Lanes) {
+  checkBarrier(T, Lanes, Findings);
+  Order.passBarrier(T, Lanes);
+}
+
+void *Checker::allocate(uint64_t Size) {
+  return M.getLaunch().CheckedMemory->allocate(Size, Origin::Kernel);
+}
+
+void Checker::free(const char *Address) {
+  if (const auto Size =
+          M.getLaunch().CheckedMemory->free(Address, Origin::Kernel))
+    Races.forget(Address, *Size);
+  else if (Address)
+    Bounds.reportFree(getFrame().Where);
+}
+
+void Checker::read(const char *Address, uint64_t Size) {
+  const Site Where = getFrame().Where;
+  Shuffles.use(M.getThread(), Shuffles.load(M.getThread(), Address, Size),
+               Where);
+  access({Address, Size, /*IsWrite=*/false, Scope::Thread, Where});
+}
+
+void Checker::access(const Access &A) {
+  if (!A.Size || isPrivate(A.Address))
+    return;
+  if (std::exchange(LastThread, &M.getThread()) != &M.getThread())
+    NumAccesses = 0;
+  if (++NumAccesses % AccessesPerTurn == 0)
+    M.yield();
+  if (Bounds.access(A))
+    Races.access(M.getThread(), A, M.getArena().isShared(A.Address));
+}
+
+static Checker &getChecker() { return *Machine::get().getChecker(); }
+
+void Hooks::read(const char *Address, uint64_t Size, Site Where) {
+  Checker &C = getChecker();
+  C.access({Address, Size, /*IsWrite=*/false, Scope::Thread, C.locate(Where)});
+}
+
+void Hooks::write(const char *Address, uint64_t Size, Site Where) {
+  Checker &C = getChecker();
+  C.access({Address, Size, /*IsWrite=*/true, Scope::Thread, C.locate(Where)});
+}
+
+void Hooks::beforeAtomic(const char *Address, uint64_t Size, uint32_t Actions,
+                         Scope Reach, Site Where) {
+  Checker &C = getChecker();
+  Where = C.M.getThread().Where = C.locate(Where);
+  if (!C.isPrivate(Address))
+    C.Bounds.access({Address, Size, (Actions & Writes) != 0, Reach, Where});
+}
+
+void Hooks::afterAtomic(const char *Address, uint64_t Size, uint32_t Actions,
+                        uint32_t Ordering, Scope Reach, Site Where) {
+  Checker &C = getChecker();
+  const Thread &T = C.M.getThread();
+  if (C.isPrivate(Address))
+    return;
+  const bool IsShared = C.M.getArena().isShared(Address);
+  const Scope Passes = IsShared ? Scope::Team : Reach;
+  const auto Order = static_cast<AtomicOrdering>(Ordering);
+  if (Actions & Reads)
+    C.Order.read(T, Address, Order, Passes);
+  C.Races.access(
+      T, {Address, Size, (Actions & Writes) != 0, Reach, C.locate(Where)},
+      IsShared);
+  if (Actions & Writes)
+    C.Order.write(T, Address, Order, Passes);
+}
+
+void Hooks::acquire(uint32_t Ordering, Scope Reach) {
+  Checker &C = getChecker();
+  C.Order.acquire(C.M.getThread(), static_cast<AtomicOrdering>(Ordering),
+                  Reach);
+}
+
+void Hooks::release(uint32_t Ordering, Scope Reach) {
+  Checker &C = getChecker();
+  C.Order.release(C.M.getThread(), static_cast<AtomicOrdering>(Ordering),
+                  Reach);
+}
+
+void Hooks::reach(uint32_t Number, Site Where) {
+  Checker &C = getChecker();
+  C.M.getThread().Where = C.locate(Where);
+  C.M.getThread().Path = hash_combine(C.getFrame().Path, Number);
+}
+
+void Hooks::enter(uint32_t Number, Site Where) {
+  Checker &C = getChecker();
+  C.Calls[C.M.getThread().Index].push_back(
+      {hash_combine(C.getFrame().Path, Number), C.locate(Where)});
+}
+
+void Hooks::leave() {
+  Checker &C = getChecker();
+  C.Calls[C.M.getThread().Index].pop_back();
+}
+
+void Hooks::callIndirectly(const void *Callee, Site Where) {
+  Checker &C = getChecker();
+  C.Bounds.call(Callee, C.locate(Where));
+}
+
+void Hooks::passTaint(uint32_t Argument, Taint Value) {
+  Checker &C = getChecker();
+  C.Shuffles.pass(C.M.getThread(), Argument, Value);
+}
+
+Taint Hooks::takeTaint(uint32_t Argument) {
+  Checker &C = getChecker();
+  return C.Shuffles.take(C.M.getThread(), Argument);
+}
+
+Taint Hooks::loadTaint(const char *Address, uint64_t Size) {
+  Checker &C = getChecker();
+  return C.isPrivate(Address) ? C.Shuffles.load(C.M.getThread(), Address, Size)
+                              : 0;
+}
+
+void Hooks::storeTaint(const char *Address, uint64_t Size, Taint Value,
+                       Site Where) {
+  Checker &C = getChecker();
+  if (C.isPrivate(Address))
+    C.Shuffles.store(C.M.getThread(), Address, Size, Value);
+  else
+    useTaint(Value, Where);
+}
+
+void Hooks::copyTaint(const char *To, const char *From, uint64_t Size,
+                      Site Where) {
+  Checker &C = getChecker();
+  if (C.isPrivate(To))
+    C.Shuffles.copy(C.M.getThread(), To, From, Size);
+  else
+    useTaint(loadTaint(From, Size), Where);
+}
+
+void Hooks::useTaint(Taint Value, Site Where) {
+  if (!Value)
+    return;
+  Checker &C = getChecker();
+  C.Shuffles.use(C.M.getThread(), Value, C.locate(Where));
+}

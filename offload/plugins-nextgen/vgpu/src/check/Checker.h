@@ -1,0 +1,105 @@
+//===- Checker.h - Hands the events of a launch to the checks ---*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The machine raises events when threads start and meet. Instrument.cpp and
+// Taints.cpp make the device code raise the others, by calls to the hooks.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OFFLOAD_PLUGINS_NEXTGEN_VGPU_CHECK_CHECKER_H
+#define OFFLOAD_PLUGINS_NEXTGEN_VGPU_CHECK_CHECKER_H
+
+#include "Bounds.h"
+#include "Races.h"
+#include "Shuffles.h"
+
+namespace llvm::omp::target::vgpu {
+
+class Checker {
+public:
+  Checker(Machine &M, unsigned NumResidentThreads);
+
+  void startTeam(const Team &T);
+  void meet(const Warp &W, LaneMask Lanes, Purpose Reason);
+  void passBarrier(const Team &T, ArrayRef<LaneMask> Lanes);
+
+  // The rest is for the running thread.
+
+  void readLane(unsigned Source, bool IsActive) {
+    Shuffles.readLane(M.getThread(), Source, IsActive);
+  }
+  void *allocate(uint64_t Size);
+  void free(const char *Address);
+  /// The machine reads memory on the thread's behalf.
+  void read(const char *Address, uint64_t Size);
+
+private:
+  friend struct Hooks;
+
+  /// A call that a thread is in.
+  struct Frame {
+    uint64_t Path = 0;
+    Site Where = 0;
+  };
+
+  const Frame &getFrame() const { return Calls[M.getThread().Index].back(); }
+  /// Code without lines, such as the runtime's, goes by the line that called it.
+  Site locate(Site Where) const {
+    return hasLine(Where) || !hasLine(getFrame().Where) ? Where
+                                                        : getFrame().Where;
+  }
+  bool isPrivate(const char *Address) const {
+    return M.getArena().isStackOf(M.getThread().Index, Address);
+  }
+  void access(const Access &A);
+
+  Machine &M;
+  Report Findings;
+  HappensBefore Order;
+  RaceCheck Races;
+  BoundsCheck Bounds;
+  ShuffleCheck Shuffles;
+  std::vector<SmallVector<Frame, 4>> Calls;
+
+  /// The thread that made the last accesses, and how many in a row.
+  const Thread *LastThread = nullptr;
+  uint64_t NumAccesses = 0;
+};
+
+/// What instrumented code calls. A Number tells an instruction from all others.
+struct Hooks {
+  static void read(const char *Address, uint64_t Size, Site Where);
+  static void write(const char *Address, uint64_t Size, Site Where);
+
+  enum Action : uint32_t { Reads = 1, Writes = 2 };
+  static void beforeAtomic(const char *Address, uint64_t Size, uint32_t Actions,
+                           Scope Reach, Site Where);
+  static void afterAtomic(const char *Address, uint64_t Size, uint32_t Actions,
+                          uint32_t Ordering, Scope Reach, Site Where);
+  static void acquire(uint32_t Ordering, Scope Reach);
+  static void release(uint32_t Ordering, Scope Reach);
+
+  /// Before an operation at which the thread may wait.
+  static void reach(uint32_t Number, Site Where);
+  static void enter(uint32_t Number, Site Where);
+  static void leave();
+  static void callIndirectly(const void *Callee, Site Where);
+
+  static void passTaint(uint32_t Argument, Taint Value);
+  static Taint takeTaint(uint32_t Argument);
+  static Taint loadTaint(const char *Address, uint64_t Size);
+  static void storeTaint(const char *Address, uint64_t Size, Taint Value,
+                         Site Where);
+  static void copyTaint(const char *To, const char *From, uint64_t Size,
+                        Site Where);
+  static void useTaint(Taint Value, Site Where);
+};
+
+} // namespace llvm::omp::target::vgpu
+
+#endif // OFFLOAD_PLUGINS_NEXTGEN_VGPU_CHECK_CHECKER_H

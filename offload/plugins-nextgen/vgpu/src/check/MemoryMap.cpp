@@ -1,0 +1,102 @@
+//===- MemoryMap.cpp - The memory that kernels may touch ------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "MemoryMap.h"
+#include "Arena.h"
+
+#include "llvm/Support/Alignment.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <sys/mman.h>
+
+using namespace llvm;
+using namespace llvm::omp::target::vgpu;
+
+/// So many freed blocks are kept. Each holds on to at most two pages.
+static constexpr size_t MaxFreed = 4096;
+
+uint64_t MemoryMap::getMargin(uint64_t Size) {
+  return alignTo(std::clamp<uint64_t>(Size, 1 << 10, 1 << 20),
+                 AllocationAlignment);
+}
+
+MemoryMap::~MemoryMap() {
+  for (char *Start : Freed)
+    std::free(Start);
+}
+
+char *MemoryMap::allocate(uint64_t Size, Origin From) {
+  const uint64_t Margin = getMargin(Size);
+  void *Start = nullptr;
+  if (posix_memalign(&Start, AllocationAlignment,
+                     SaturatingAdd(Size, 2 * Margin)))
+    return nullptr;
+  char *Address = static_cast<char *>(Start) + Margin;
+  add({Address, Size, Margin, From, /*IsLive=*/true, /*Name=*/""});
+  return Address;
+}
+
+std::map<const char *, Block>::iterator
+MemoryMap::findLive(const char *Address, Origin From) {
+  auto Found = Blocks.upper_bound(Address);
+  if (Found == Blocks.begin())
+    return Blocks.end();
+  const Block &B = (--Found)->second;
+  return B.Address == Address && B.From == From && B.IsLive ? Found
+                                                            : Blocks.end();
+}
+
+std::optional<uint64_t> MemoryMap::free(const char *Address, Origin From) {
+  const std::lock_guard<std::mutex> Lock(Mutex);
+  const auto Found = findLive(Address, From);
+  if (Found == Blocks.end())
+    return std::nullopt;
+  Block &B = Found->second;
+  B.IsLive = false;
+  ++Version;
+
+  char *Start = B.Address - B.Margin;
+  const uint64_t Size = B.Size + 2 * B.Margin;
+  const uint64_t Skipped = offsetToAlignedAddr(Start, Align(PageSize));
+  if (Size >= Skipped + PageSize)
+    madvise(Start + Skipped, alignDown(Size - Skipped, PageSize),
+            MADV_DONTNEED);
+  Freed.push_back(Start);
+  if (Freed.size() > MaxFreed) {
+    Blocks.erase(Freed.front());
+    std::free(Freed.front());
+    Freed.pop_front();
+  }
+  return B.Size;
+}
+
+void MemoryMap::add(Block New) {
+  const std::lock_guard<std::mutex> Lock(Mutex);
+  const char *Start = New.Address - New.Margin;
+  Blocks.insert_or_assign(Start, std::move(New));
+}
+
+void MemoryMap::remove(const char *Address, Origin From) {
+  const std::lock_guard<std::mutex> Lock(Mutex);
+  if (const auto Found = findLive(Address, From); Found != Blocks.end())
+    Blocks.erase(Found);
+  ++Version;
+}
+
+std::optional<Block> MemoryMap::find(const char *Address) const {
+  const std::lock_guard<std::mutex> Lock(Mutex);
+  auto Found = Blocks.upper_bound(Address);
+  if (Found == Blocks.begin())
+    return std::nullopt;
+  const Block &B = (--Found)->second;
+  if (Address >= B.Address + B.Size + B.Margin)
+    return std::nullopt;
+  return B;
+}

@@ -1,0 +1,129 @@
+//===- Races.cpp - The check for data races -------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Races.h"
+
+#include "llvm/ADT/Sequence.h"
+
+using namespace llvm;
+using namespace llvm::omp::target::vgpu;
+
+void RaceCheck::Page::split(unsigned NewShift) {
+  for (std::vector<Stamp> &Coarse : Stamps) {
+    std::vector<Stamp> Fine(Coarse.size() << (Shift - NewShift));
+    for (auto [Piece, S] : enumerate(Fine))
+      S = Coarse[Piece >> (Shift - NewShift)];
+    Coarse = std::move(Fine);
+  }
+  Shift = NewShift;
+}
+
+void RaceCheck::Page::set(Kind K, unsigned Piece, const Stamp &S) {
+  if (LLVM_UNLIKELY(Stamps[K].empty()))
+    Stamps[K].resize(PageSize >> Shift);
+  Stamps[K][Piece] = S;
+}
+
+RaceCheck::Page &RaceCheck::getPage(uintptr_t Number) {
+  std::unique_ptr<Page> &Found = Pages[Number];
+  if (LLVM_UNLIKELY(!Found))
+    Found = std::make_unique<Page>();
+  return *Found;
+}
+
+void RaceCheck::report(const Thread &T, const Access &A, bool IsShared,
+                       const Stamp &Old, Kind OldKind) {
+  if (!Findings.isNew(Finding::Race, A.Where, Old.Where))
+    return;
+  const StringRef OldName =
+      getAccessName(OldKind < FirstRead, static_cast<Scope>(Old.Reach));
+  Findings.print(
+      Finding::Race,
+      {(getAccessName(A.IsWrite, A.Reach) + " of " + Twine(A.Size) +
+        " bytes of " + (IsShared ? "shared" : "global") + " memory by " +
+        describeThread(T, A.Where))
+           .str(),
+       ("earlier " + OldName + " by " +
+        describeThread(Old.TeamId, Old.ThreadId, Old.Where))
+           .str()});
+}
+
+/// The narrowest scope that holds \p T and another thread.
+static Scope getCommonScope(const Thread &T, uint32_t TeamId,
+                            uint32_t ThreadId) {
+  if (TeamId != T.getTeam().Id)
+    return Scope::Device;
+  const unsigned WarpSize = Machine::get().getLaunch().Kind.WarpSize;
+  return (ThreadId ^ T.Id) < WarpSize ? Scope::Warp : Scope::Team;
+}
+
+void RaceCheck::accessPiece(const Thread &T, const Access &A, bool IsShared,
+                            Page &P, unsigned Piece) {
+  const uint32_t TeamId = T.getTeam().Id;
+  const bool IsAtomic = A.Reach != Scope::Thread;
+  auto FindUnordered = [&](Kind K) -> const Stamp * {
+    if (P.Stamps[K].empty())
+      return nullptr;
+    const Stamp &Old = P.Stamps[K][Piece];
+    // Each team has new shared memory, at the address of an earlier team's.
+    if (!Old.When || (IsShared && Old.TeamId != TeamId) ||
+        Order.isBefore(Old.TeamId, Old.ThreadId, Old.When, T))
+      return nullptr;
+    return &Old;
+  };
+  auto Check = [&](Kind K) {
+    const Stamp *Old = FindUnordered(K);
+    if (Old && std::min(A.Reach, static_cast<Scope>(Old->Reach)) <
+                   getCommonScope(T, Old->TeamId, Old->ThreadId))
+      report(T, A, IsShared, *Old, K);
+  };
+
+  Check(PlainWrite);
+  // A fence does not release the atomic write that follows it, but a thread
+  // that has read that write surely comes after it.
+  if (IsAtomic || !Order.hasObserved(T, A.Address))
+    Check(AtomicWrite);
+
+  const Stamp New = {TeamId, Order.now(T.getTeam()), T.Id,
+                     static_cast<uint32_t>(A.Reach), A.Where};
+  if (!A.IsWrite) {
+    P.set(FindUnordered(FirstRead) ? SecondRead : FirstRead, Piece, New);
+    return;
+  }
+  Check(FirstRead);
+  Check(SecondRead);
+  P.set(IsAtomic ? AtomicWrite : PlainWrite, Piece, New);
+}
+
+void RaceCheck::access(const Thread &T, const Access &A, bool IsShared) {
+  for (uintptr_t Next = A.begin(), End = Next + A.Size; Next != End;) {
+    Page &P = getPage(Next / PageSize);
+    const unsigned Offset = Next % PageSize;
+    const unsigned Size = std::min<uint64_t>(End - Next, PageSize - Offset);
+    if (const unsigned Shift = countr_zero(Offset | Size); Shift < P.Shift)
+      P.split(Shift);
+    for (const unsigned Piece :
+         seq(Offset >> P.Shift, (Offset + Size) >> P.Shift))
+      accessPiece(T, A, IsShared, P, Piece);
+    Next += Size;
+  }
+}
+
+void RaceCheck::forget(const char *Address, uint64_t Size) {
+  const uintptr_t Begin = reinterpret_cast<uintptr_t>(Address);
+  for (uintptr_t Next = Begin, End = Begin + Size; Next != End;) {
+    const unsigned Offset = Next % PageSize;
+    const unsigned Part = std::min<uint64_t>(End - Next, PageSize - Offset);
+    Page &P = getPage(Next / PageSize);
+    for (std::vector<Stamp> &Stamps : P.Stamps)
+      if (!Stamps.empty())
+        std::fill(&Stamps[Offset >> P.Shift],
+                  &Stamps[(Offset + Part - 1) >> P.Shift] + 1, Stamp());
+    Next += Part;
+  }
+}

@@ -1,0 +1,78 @@
+//===- Report.cpp - What the checker tells the user -----------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Report.h"
+#include "Machine.h"
+
+#include <atomic>
+#include <cinttypes>
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+
+using namespace llvm;
+using namespace llvm::omp::target::vgpu;
+
+static std::atomic<uint64_t> NumFindings = 0;
+
+/// This runs after the program's own destructors, which may launch kernels.
+[[gnu::destructor]] static void failAtExit() {
+  if (!NumFindings)
+    return;
+  std::fflush(nullptr);
+  std::fprintf(stderr, "virtual GPU: the checker found %" PRIu64 " error%s\n",
+               NumFindings.load(), NumFindings == 1 ? "" : "s");
+  std::_Exit(EXIT_FAILURE);
+}
+
+bool Report::isNew(Finding Kind, Site First, Site Second) {
+  const uint64_t Key =
+      (static_cast<uint64_t>(Kind) << SiteBits | std::min(First, Second))
+          << SiteBits |
+      std::max(First, Second);
+  if (!Seen.insert(Key).second)
+    return false;
+  static std::mutex Mutex;
+  static DenseSet<uint64_t> &SeenInProcess = *new DenseSet<uint64_t>;
+  const std::lock_guard<std::mutex> Lock(Mutex);
+  return SeenInProcess.insert(Key).second;
+}
+
+static StringRef getTitle(Finding Kind) {
+  switch (Kind) {
+  case Finding::Race:
+    return "data race";
+  case Finding::BadAccess:
+    return "invalid access";
+  case Finding::DivergentBarrier:
+    return "divergent barrier";
+  case Finding::InactiveLane:
+    return "use of a value from an inactive lane";
+  }
+  llvm_unreachable("unknown finding");
+}
+
+void Report::print(Finding Kind, ArrayRef<std::string> Lines) const {
+  ++NumFindings;
+  std::string Text =
+      ("virtual GPU: " + getTitle(Kind) + " in kernel " + Kernel + "\n").str();
+  for (const std::string &Line : Lines)
+    Text += "  " + Line + "\n";
+  std::fputs(Text.c_str(), stderr);
+}
+
+std::string omp::target::vgpu::describeThread(uint64_t TeamId,
+                                              uint32_t ThreadId, Site Where) {
+  return ("team " + Twine(TeamId) + ", thread " + Twine(ThreadId) +
+          (Where ? " " : "") + describeSite(Where))
+      .str();
+}
+
+std::string omp::target::vgpu::describeThread(const Thread &T, Site Where) {
+  return describeThread(T.getTeam().Id, T.Id, Where);
+}
