@@ -7,7 +7,6 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from .compilers import TARGETS
 from .process import ForkError, capture, write_if_changed
 from .project import Project
 from .quick import runtimes
@@ -63,6 +62,12 @@ def _configure(project: Project, subproject: str) -> Path:
     return binary / "test"
 
 
+def offload_targets(project: Project) -> list[Path]:
+    """The host, the virtual GPUs, and any real GPU that CMake found."""
+    configurations = (runtimes.folder(project) / "offload/test").glob("*/lit.site.cfg")
+    return sorted(file.parent for file in configurations)
+
+
 def locate(project: Project, paths: list[str]) -> list[Path]:
     """Where lit finds the tests at these monorepo paths: an offload test once for each target."""
     located = []
@@ -72,8 +77,7 @@ def locate(project: Project, paths: list[str]) -> list[Path]:
         if not match or not (project.tree / path).exists():
             raise ForkError(f"{path} is no suite, and not in llvm/test, clang/test or offload/test")
         if match[1] == "offload":
-            offload = runtimes.folder(project) / "offload/test"
-            roots["offload"] = [offload / f"vgpu-{arch}" for arch in TARGETS]
+            roots["offload"] = offload_targets(project)
         elif match[1] not in roots:
             roots[match[1]] = [_configure(project, match[1])]
         located += [root / (match[2] or "") for root in roots[match[1]]]

@@ -22,7 +22,7 @@ _UPSTREAM = {
         "clang/test/Driver/openmp-offload-gpu.c",
         "clang/test/Driver/openmp-offload-jit.c",
     ],
-    "offload": [],
+    "offload": ["offload/test"],
 }
 SUITES = ("fork", *_UPSTREAM)
 

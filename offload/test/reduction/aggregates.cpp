@@ -3,7 +3,7 @@
 
 // RUN: %libomptarget-compilexx-run-and-check-generic
 // RUN: %libomptarget-compileoptxx-run-and-check-generic
-// RUN: env LIBOMPTARGET_VGPU_SEED=2 %libomptarget-run-generic | %fcheck-generic
+// RUN: %under-seeds
 // REQUIRES: gpu
 // CHECK: 19 checks, 0 failed
 

@@ -3,6 +3,7 @@
 
 // RUN: %libomptarget-compile-run-and-check-generic
 // RUN: %libomptarget-compileopt-run-and-check-generic
+// RUN: %under-seeds
 // RUN: %libomptarget-compileopt-generic -g -mllvm -openmp-opt-disable-spmdization \
 // RUN:   -Xoffload-linker -mllvm=-openmp-opt-disable-spmdization
 // RUN: %libomptarget-run-generic | %fcheck-generic

@@ -1,7 +1,7 @@
 // Any number of teams and threads, with more or fewer iterations than threads.
 
 // RUN: %libomptarget-compileopt-run-and-check-generic
-// RUN: env LIBOMPTARGET_VGPU_SEED=1 %libomptarget-run-generic | %fcheck-generic
+// RUN: %under-seeds
 // REQUIRES: gpu
 // CHECK: 436 checks, 0 failed
 

@@ -1,6 +1,7 @@
 // Launches of one kernel from several host threads have their own scratch memory.
 
 // RUN: %libomptarget-compileopt-run-and-check-generic
+// RUN: %under-seeds
 // CHECK: 4 checks, 0 failed
 
 #include "Inputs/check.h"

@@ -2,6 +2,7 @@
 
 // RUN: %libomptarget-compilexx-run-and-check-generic
 // RUN: %libomptarget-compileoptxx-run-and-check-generic
+// RUN: %under-seeds
 // RUN: %libomptarget-compileoptxx-generic -g
 // RUN: %libomptarget-run-generic | %fcheck-generic
 // CHECK: 36 checks, 0 failed

@@ -2,6 +2,7 @@
 
 // RUN: %libomptarget-compilexx-run-and-check-generic
 // RUN: %libomptarget-compileoptxx-run-and-check-generic
+// RUN: %under-seeds
 // CHECK: 30 checks, 0 failed
 
 #include "Inputs/check.h"
@@ -55,7 +56,7 @@ template <typename T> static void reduceInEveryShape() {
   EXPECT(M, Max);
 
   S = M = 0;
-#pragma omp target teams reduction(+ : S) reduction(max : M)
+#pragma omp target teams num_teams(150) reduction(+ : S) reduction(max : M)
   {
 #pragma omp distribute parallel for reduction(+ : S)
     for (int I = 0; I < N; ++I)
@@ -68,7 +69,7 @@ template <typename T> static void reduceInEveryShape() {
   EXPECT(M, Max);
 
   S = 0;
-#pragma omp target teams reduction(+ : S)
+#pragma omp target teams num_teams(150) reduction(+ : S)
   {
 #pragma omp distribute parallel for reduction(+ : S)
     for (int I = 0; I < N; ++I)

@@ -1,7 +1,8 @@
 // The scratch memory of a `nowait` launch is freed, so the next one reuses it.
 
 // RUN: %libomptarget-compileopt-generic && rm -f %t.json
-// RUN: env LIBOMPTARGET_VGPU_STATS=%t.json %libomptarget-run-generic
+// The checker would turn the memory pool off.
+// RUN: env LIBOMPTARGET_VGPU_STATS=%t.json LIBOMPTARGET_VGPU_CHECK=0 %t
 // RUN: %fcheck-generic < %t.json
 // REQUIRES: vgpu
 

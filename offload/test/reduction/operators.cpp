@@ -3,6 +3,7 @@
 
 // RUN: %libomptarget-compileoptxx-generic -latomic
 // RUN: %libomptarget-run-generic | %fcheck-generic
+// RUN: %under-seeds
 // REQUIRES: gpu
 // CHECK: 129 checks, 0 failed
 

@@ -2,6 +2,7 @@
 
 // RUN: %libomptarget-compile-run-and-check-generic
 // RUN: %libomptarget-compileopt-run-and-check-generic
+// RUN: %under-seeds
 // REQUIRES: gpu
 // CHECK: 33 checks, 0 failed
 

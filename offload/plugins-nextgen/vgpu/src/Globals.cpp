@@ -11,6 +11,7 @@
 #include "Operations.h"
 #include "check/MemoryMap.h"
 
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Operator.h"
 
@@ -96,8 +97,11 @@ std::optional<uint64_t> Globals::evaluate(const Constant &C,
     return std::nullopt;
   const std::optional<uint64_t> First =
       evaluate(*Expression->getOperand(0), DL);
-  if (!First || Expression->isCast())
-    return First;
+  if (!First)
+    return std::nullopt;
+  if (Expression->isCast())
+    return *First & maskTrailingOnes<uint64_t>(std::min<uint64_t>(
+                        DL.getTypeSizeInBits(C.getType()), 64));
   if (const auto *Element = dyn_cast<GEPOperator>(Expression)) {
     APInt Offset(DL.getIndexTypeSizeInBits(C.getType()), 0);
     if (!Element->accumulateConstantOffset(DL, Offset))
@@ -106,11 +110,12 @@ std::optional<uint64_t> Globals::evaluate(const Constant &C,
   }
   const std::optional<uint64_t> Second =
       evaluate(*Expression->getOperand(1), DL);
-  if (Second && Expression->getOpcode() == Instruction::Add)
-    return *First + *Second;
-  if (Second && Expression->getOpcode() == Instruction::Sub)
-    return *First - *Second;
-  return std::nullopt;
+  if (!Second || !Instruction::isBinaryOp(Expression->getOpcode()))
+    return std::nullopt;
+  Constant *Result = ConstantFoldBinaryOpOperands(
+      Expression->getOpcode(), ConstantInt::get(C.getType(), *First),
+      ConstantInt::get(C.getType(), *Second), DL);
+  return Result ? evaluate(*Result, DL) : std::nullopt;
 }
 
 /// The function that \p C is the address of, if any.

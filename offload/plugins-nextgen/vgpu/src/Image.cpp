@@ -20,6 +20,8 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/TargetParser.h"
 #include "llvm/Transforms/IPO/ExpandVariadics.h"
@@ -156,6 +158,8 @@ Error Image::lower(Module &M, const GPUKind &Kind, bool Check) {
   if (Error Err = Variables.extractFrom(M))
     return Err;
   expandMemoryIntrinsics(M);
+  if (Check)
+    promoteVariables(M);
   fixLayout(M);
   if (Check)
     instrument(M);
@@ -232,18 +236,39 @@ static Expected<std::unique_ptr<orc::LLJIT>> createJIT() {
   return JIT;
 }
 
+/// The variables of libomptarget's JIT can replace the module, and save it.
+static Expected<std::unique_ptr<Module>>
+readModule(MemoryBufferRef Bitcode, const Options &Settings,
+           LLVMContext &Context) {
+  SMDiagnostic Problem;
+  std::unique_ptr<Module> M =
+      Settings.ReplacementModule.empty()
+          ? parseIR(Bitcode, Problem, Context)
+          : parseIRFile(Settings.ReplacementModule, Problem, Context);
+  if (!M)
+    return createStringError(Problem.getFilename() + ": " +
+                             Problem.getMessage());
+  for (const std::string &Path : Settings.ModuleCopies)
+    if (Error Err = writeToOutput(Path, [&](raw_ostream &OS) {
+          OS << *M;
+          return Error::success();
+        }))
+      return Err;
+  return M;
+}
+
 Image::Image(MemoryMap *CheckedMemory) : Variables(CheckedMemory) {}
 Image::~Image() = default;
 
 Expected<std::unique_ptr<Image>> Image::load(MemoryBufferRef Bitcode,
-                                             const GPUKind &Kind,
+                                             const GPUKind &Kind, const Options &Settings,
                                              MemoryMap *CheckedMemory) {
   std::unique_ptr<Image> Result(new Image(CheckedMemory));
   if (Error Err = createJIT().moveInto(Result->JIT))
     return Err;
   auto Context = std::make_unique<LLVMContext>();
   std::unique_ptr<Module> M;
-  if (Error Err = parseBitcodeFile(Bitcode, *Context).moveInto(M))
+  if (Error Err = readModule(Bitcode, Settings, *Context).moveInto(M))
     return Err;
   if (Error Err = verify(*M, "the device code is not valid IR"))
     return Err;

@@ -11,6 +11,7 @@
 
 #include "Globals.h"
 #include "Machine.h"
+#include "Options.h"
 
 #include "llvm/Support/MemoryBufferRef.h"
 
@@ -27,7 +28,7 @@ class Image {
 public:
   /// With \p CheckedMemory, the code is instrumented for the checker.
   static Expected<std::unique_ptr<Image>>
-  load(MemoryBufferRef Bitcode, const GPUKind &Kind, MemoryMap *CheckedMemory);
+  load(MemoryBufferRef Bitcode, const GPUKind &Kind, const Options &Settings, MemoryMap *CheckedMemory);
   ~Image();
 
   Expected<Kernel> findKernel(StringRef Name) const;

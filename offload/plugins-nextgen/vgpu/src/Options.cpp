@@ -80,5 +80,17 @@ Expected<Options> Options::fromEnvironment() {
   if (Error Err =
           readCount("LIBOMPTARGET_VGPU_DEVICES", MaxDevices, Result.NumDevices))
     return Err;
+
+  bool HasPageFaults = false;
+  if (Error Err = readSwitch("HSA_XNACK", HasPageFaults))
+    return Err;
+  if (Error Err = readSwitch("OMPX_APU_MAPS", Result.ZeroCopy))
+    return Err;
+  Result.ZeroCopy &= HasPageFaults;
+  Result.ReplacementModule = getVariable("LIBOMPTARGET_JIT_REPLACEMENT_MODULE");
+  for (const char *Name : {"LIBOMPTARGET_JIT_PRE_OPT_IR_MODULE",
+                           "LIBOMPTARGET_JIT_POST_OPT_IR_MODULE"})
+    if (std::string Path = getVariable(Name); !Path.empty())
+      Result.ModuleCopies.push_back(std::move(Path));
   return Result;
 }

@@ -14,6 +14,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace llvm::omp::target::vgpu {
 
@@ -29,6 +30,12 @@ struct Options {
   /// LIBOMPTARGET_VGPU_DEVICES.
   unsigned NumDevices = 1;
   static constexpr unsigned MaxDevices = 16;
+  /// HSA_XNACK and OMPX_APU_MAPS, with which an AMD GPU maps without copying.
+  bool ZeroCopy = false;
+  /// LIBOMPTARGET_JIT_REPLACEMENT_MODULE, or empty.
+  std::string ReplacementModule;
+  /// LIBOMPTARGET_JIT_PRE_OPT_IR_MODULE and its POST twin, where they are set.
+  std::vector<std::string> ModuleCopies;
 
   static Expected<Options> fromEnvironment();
 };

@@ -38,6 +38,9 @@ namespace {
 
 /// So much of a new allocation is filled with garbage, as a GPU's may be.
 constexpr uint64_t MaxGarbageSize = 1 << 20;
+/// A GPU hands out memory in large pages, so a kernel that writes a little past
+/// a block often gets away with it. Here it must not break the host's heap.
+constexpr uint64_t Slack = 16 << 10;
 
 struct VGPUImageTy final : DeviceImageTy {
   VGPUImageTy(int32_t Id, GenericDeviceTy &Device,
@@ -127,7 +130,7 @@ public:
   Expected<DeviceImageTy *> loadBinaryImpl(const __tgt_device_image *Bitcode,
                                            int32_t Id) override {
     auto Image = std::make_unique<VGPUImageTy>(Id, *this, Bitcode);
-    if (Error Err = vgpu::Image::load(Image->getMemoryBuffer(), Kind, CheckedMemory)
+    if (Error Err = vgpu::Image::load(Image->getMemoryBuffer(), Kind, Options, CheckedMemory)
                         .moveInto(Image->Code))
       return createStringError("virtual GPU: " + toString(std::move(Err)));
     return Images.emplace_back(std::move(Image)).get();
@@ -153,7 +156,7 @@ public:
       return nullptr;
     if (CheckedMemory)
       Memory = CheckedMemory->allocate(Size, vgpu::Origin::Host);
-    else if (posix_memalign(&Memory, vgpu::AllocationAlignment, Size))
+    else if (posix_memalign(&Memory, vgpu::AllocationAlignment, SaturatingAdd<uint64_t>(Size, Slack)))
       return nullptr;
     if (!Memory)
       return nullptr;
@@ -172,6 +175,10 @@ public:
 
   /// A pool would hide from the checker where a block ends, and when.
   bool shouldPoolAllocations() const override { return !CheckedMemory; }
+
+  bool useAutoZeroCopyImpl() override {
+    return Kind.IsAMDGPU && Options.ZeroCopy;
+  }
 
   bool supportsGridDimensions() const override { return true; }
 
@@ -434,6 +441,8 @@ public:
 
   GenericDeviceTy *createDevice(GenericPluginTy &Plugin, int32_t DeviceId,
                                 int32_t NumDevices) override {
+    if (Kind && Kind->IsAMDGPU && Options.ZeroCopy)
+      requireUnifiedMemory();
     return new VGPUDeviceTy(Plugin, DeviceId, NumDevices, Options,
                             Kind.value_or(vgpu::GPUKind()),
                             Options.Check ? &Memory : nullptr);

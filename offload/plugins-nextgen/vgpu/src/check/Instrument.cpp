@@ -22,9 +22,17 @@
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
 
-/// Unoptimized code keeps every variable on the stack, where each access would
-/// cost a call. No other thread can tell the difference.
-static void promoteVariables(Module &M) {
+void omp::target::vgpu::promoteVariables(Module &M) {
+  // An aggregate in a register would have one taint for all of its members, so
+  // each is made to escape for the time being.
+  SmallVector<Instruction *> Escapes;
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (auto *Variable = dyn_cast<AllocaInst>(&I);
+          Variable && Variable->getAllocatedType()->isAggregateType())
+        Escapes.push_back(new PtrToIntInst(
+            Variable, Type::getInt64Ty(M.getContext()), "", I.getNextNode()));
+
   FunctionAnalysisManager Analyses;
   Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
   Analyses.registerPass([] { return TargetIRAnalysis(); });
@@ -33,6 +41,8 @@ static void promoteVariables(Module &M) {
   for (Function &F : M)
     if (!F.isDeclaration())
       SROAPass(SROAOptions::PreserveCFG).run(F, Analyses);
+  for (Instruction *Escape : Escapes)
+    Escape->eraseFromParent();
 }
 
 namespace {
@@ -153,7 +163,6 @@ private:
 } // namespace
 
 void omp::target::vgpu::instrument(Module &M) {
-  promoteVariables(M);
   trackTaints(M);
   Instrumenter Emitter(M);
   for (Function &F : M)
