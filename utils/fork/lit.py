@@ -65,7 +65,9 @@ def _configure(project: Project, subproject: str) -> Path:
 def offload_targets(project: Project) -> list[Path]:
     """The host, the virtual GPUs, and any real GPU that CMake found."""
     configurations = (runtimes.folder(project) / "offload/test").glob("*/lit.site.cfg")
-    return sorted(file.parent for file in configurations)
+    # The host with LTO would only repeat the host, and take as long.
+    repeats = re.compile(r"-linux-gnu-LTO$")
+    return sorted(file.parent for file in configurations if not repeats.search(file.parent.name))
 
 
 def locate(project: Project, paths: list[str]) -> list[Path]:

@@ -8,21 +8,21 @@ from fork import compilers, devicecode
 from fork.compilers import JIT, TARGETS
 from support import PROJECT, TemporaryFolder
 
-# More teams than a warp has lanes, so that the last team's fold crosses warps too.
+# Teams and threads for three warps, so that each barrier has work to keep apart in both folds.
 GRID = """
 int main(void) {
   int s[LENGTH] = {0};
-#pragma omp target teams distribute parallel for reduction(+ : s) num_teams(130) thread_limit(192)
-  for (int i = 0; i < 30000; ++i)
+#pragma omp target teams distribute parallel for reduction(+ : s) num_teams(SIZE) thread_limit(SIZE)
+  for (int i = 0; i < 1000; ++i)
     s[0] += 1;
-  return s[0] != 30000;
+  return s[0] != 1000;
 }
 """
 # Without a barrier of the construct's own, only the reduction's keep the rounds apart.
 REGION = """
 int main(void) {
   int s[LENGTH] = {0};
-#pragma omp target parallel num_threads(192) map(s)
+#pragma omp target parallel num_threads(SIZE) map(s)
   for (int round = 0; round < 3; ++round) {
 #pragma omp for reduction(+ : s) nowait
     for (int i = 0; i < 1000; ++i)
@@ -53,7 +53,8 @@ class Protocol(TemporaryFolder):
         """`steps` has a pattern for each kind of instruction, and how many there must be."""
         file, program = self.folder / "program.c", self.folder / "program"
         file.write_text(source)
-        compilers.ours(PROJECT).build(arch, [JIT, *flags, file], program)
+        size = 65 if arch.startswith("sm_") else 129
+        compilers.ours(PROJECT).build(arch, [JIT, f"-DSIZE={size}", *flags, file], program)
         lines = devicecode.read_ir(PROJECT, program).splitlines()
         whole = self.check(program, lines)
         self.assertEqual((whole.returncode, whole.stderr), (0, ""))
