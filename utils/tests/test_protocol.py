@@ -31,6 +31,18 @@ int main(void) {
   return s[0] != 3000;
 }
 """
+# In a team of one warp, the lanes read the original and pass no other barrier.
+ONE_WARP = """
+#pragma omp declare reduction(most : int : omp_out = omp_in > omp_out ? omp_in : omp_out) \\
+    initializer(omp_priv = omp_orig)
+int main(void) {
+  int m = 5;
+#pragma omp target teams distribute parallel for reduction(most : m) num_teams(3) thread_limit(8)
+  for (int i = 0; i < 100; ++i)
+    m = i > m ? i : m;
+  return m != 99;
+}
+"""
 SMALL, LARGE = "-DLENGTH=1", "-DLENGTH=70"
 HARDWARE_BARRIER = r"@llvm\.nvvm\.barrier0\(|@llvm\.amdgcn\.s\.barrier\("
 DEVICE_FENCE = r'@llvm\.nvvm\.membar\.gl\(|fence syncscope\("agent"\)'
@@ -82,3 +94,7 @@ class Protocol(TemporaryFolder):
             for length in (SMALL, LARGE):
                 steps = {r"@__kmpc_gpu_region_barrier\(": 2}
                 self.assert_each_is_needed(arch, REGION, ["-O0", length], steps)
+
+    def test_one_warp(self):
+        for arch in TARGETS:
+            self.assert_each_is_needed(arch, ONE_WARP, ["-O0"], {r"@__kmpc_gpu_warp_barrier\(": 1})

@@ -20,6 +20,16 @@ using namespace llvm::omp;
 /// The iterations that a thread takes at once.
 static constexpr unsigned BatchSize = 4;
 
+static bool mayHaveParallelism(const Stmt *S) {
+  return S && (isa<CallExpr, CXXConstructExpr, OMPExecutableDirective>(S) ||
+               llvm::any_of(S->children(), mayHaveParallelism));
+}
+
+bool CodeGen::isGPUParallelTeamsLoop(const OMPExecutableDirective &S) {
+  return isa<OMPTeamsGenericLoopDirective>(S) &&
+         !mayHaveParallelism(S.getInnermostCapturedStmt()->getCapturedStmt());
+}
+
 bool CodeGen::isGPUReductionLoop(const CodeGenFunction &CGF,
                                  const OMPExecutableDirective &S) {
   if (!CGF.CGM.getOpenMPRuntime().isGPU() ||
@@ -29,8 +39,10 @@ bool CodeGen::isGPUReductionLoop(const CodeGenFunction &CGF,
   if (const auto *Loop = dyn_cast<OMPTargetTeamsGenericLoopDirective>(&S)) {
     if (!Loop->canBeParallelFor())
       return false;
-  } else if (!isOpenMPWorksharingDirective(S.getDirectiveKind()) ||
-             S.getDirectiveKind() == OMPD_teams_loop) {
+  } else if (isa<OMPTeamsGenericLoopDirective>(S)) {
+    if (!isGPUParallelTeamsLoop(S))
+      return false;
+  } else if (!isOpenMPWorksharingDirective(S.getDirectiveKind())) {
     return false;
   }
   return llvm::none_of(S.getClausesOfKind<OMPReductionClause>(),

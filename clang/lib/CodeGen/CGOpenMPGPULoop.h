@@ -25,6 +25,10 @@ class OMPLoopDirective;
 namespace CodeGen {
 class CodeGenFunction;
 
+/// Whether \p S is a `teams loop` that a GPU runs on all threads of its teams.
+/// One whose body may have parallel work of its own leaves them to that.
+bool isGPUParallelTeamsLoop(const OMPExecutableDirective &S);
+
 /// Whether the worksharing loop of \p S is left to emitGPUReductionLoop.
 bool isGPUReductionLoop(const CodeGenFunction &CGF,
                         const OMPExecutableDirective &S);

@@ -1,5 +1,5 @@
-// A separate 'teams loop' has no parallel region, so in an SPMD kernel each of
-// its iterations would run once for each thread.
+// A separate 'teams loop' with a call has no parallel region, so in an SPMD
+// kernel each of its iterations would run once for each thread.
 
 // RUN: %clang_cc1 -fopenmp -triple x86_64-unknown-linux-gnu \
 // RUN:   -fopenmp-targets=nvptx64-nvidia-cuda -emit-llvm-bc %s -o %t.bc
@@ -7,8 +7,20 @@
 // RUN:   -fopenmp-is-target-device -fopenmp-host-ir-file-path %t.bc \
 // RUN:   | FileCheck %s
 
-// The third field is the execution mode, and 1 is generic.
-// CHECK: _kernel_environment = {{.*}} { i8 1, i8 1, i8 1,
+void visit(int *);
+
+// The third field is the execution mode: 1 is generic, and 2 is SPMD.
+// CHECK: _visitAll_l{{[0-9]+}}_kernel_environment = {{.*}} { i8 1, i8 1, i8 1,
+void visitAll(int *Values) {
+#pragma omp target
+#pragma omp teams loop
+  for (int I = 0; I < 100; ++I)
+    visit(Values + I);
+}
+
+// CHECK: _increment_l{{[0-9]+}}_kernel_environment = {{.*}} { i8 0, i8 1, i8 2,
+// CHECK: define {{.*}}_increment_l
+// CHECK: call void @__kmpc_parallel_51(
 void increment(int *Values) {
 #pragma omp target
 #pragma omp teams loop

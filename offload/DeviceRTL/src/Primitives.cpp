@@ -24,6 +24,11 @@ using namespace ompx;
 
 #pragma omp begin declare target device_type(nohost)
 
+static uint32_t getFirstLanes(uint32_t Count) {
+  // Only NVPTX takes a mask, and its warps have 32 lanes.
+  return Count < 32 ? (1U << Count) - 1 : ~0U;
+}
+
 extern "C" {
 
 // A parallel kernel may call the following without having set up any state.
@@ -42,10 +47,14 @@ uint32_t __kmpc_gpu_num_teams() { return mapping::getNumberOfBlocksInKernel(); }
 /// \p Word of the lane \p Distance further up, if that is one of them.
 int32_t __kmpc_gpu_shuffle_down(int32_t Word, uint32_t Distance,
                                 uint32_t NumLanes) {
-  // Only NVPTX takes the mask, and its warps have 32 lanes.
-  const uint32_t Lanes = NumLanes < 32 ? (1U << NumLanes) - 1 : ~0U;
-  return utils::shuffleDown(Lanes, Word, Distance,
+  return utils::shuffleDown(getFirstLanes(NumLanes), Word, Distance,
                             static_cast<int32_t>(mapping::getWarpSize()));
+}
+
+/// Orders the memory accesses of the first \p NumLanes lanes of a warp, which a
+/// shuffle does not.
+void __kmpc_gpu_warp_barrier(uint32_t NumLanes) {
+  synchronize::warp(getFirstLanes(NumLanes));
 }
 
 void __kmpc_gpu_block_barrier() {

@@ -130,7 +130,7 @@ struct Scaler {
 } // namespace
 
 #pragma omp begin declare target
-static long Global = 4;
+long Global = 4;
 #pragma omp end declare target
 
 static void checkGlobal() {

@@ -35,6 +35,7 @@ static constexpr Description Descriptions[] = {
     {"__kmpc_gpu_team_id", Result::Int, Effect::None},
     {"__kmpc_gpu_num_teams", Result::Int, Effect::None},
     {"__kmpc_gpu_shuffle_down", Result::Int, Effect::Synchronizes},
+    {"__kmpc_gpu_warp_barrier", Result::Void, Effect::Synchronizes},
     {"__kmpc_gpu_block_barrier", Result::Void, Effect::Synchronizes},
     {"__kmpc_gpu_reduction_slots", Result::Pointer, Effect::Reads},
     {"__kmpc_gpu_arrive_is_last", Result::Int, Effect::Synchronizes},

@@ -97,6 +97,7 @@ public:
     Barrier = Primitive::RegionBarrier;
     // The only thread of a nested region may be any lane of its warp.
     emitIf(B, B.CreateICmpUGT(NumThreads, B.getInt32(1)), "omp.red.team", [&] {
+      finishReads();
       // Under `nowait`, a warp could otherwise come round to this construct
       // again while thread 0 still reads the shared memory.
       foldTeam(NumThreads, /*ThenWait=*/true);
@@ -108,6 +109,7 @@ public:
     Thread = emitPrimitive(B, Primitive::ThreadId);
     NumThreads = emitPrimitive(B, Primitive::BlockSize);
     Barrier = Primitive::BlockBarrier;
+    finishReads();
     foldTeam(NumThreads);
 
     Value *NumTeams = emitPrimitive(B, Primitive::NumTeams);
@@ -258,14 +260,25 @@ private:
     return Received;
   }
 
+  /// How many threads of the caller's warp are below \p Count. The first is.
+  Value *countLanesBelow(Value *Count) {
+    Value *FirstLane = B.CreateAnd(Thread, ~(Grid.GV_Warp_Size - 1));
+    return emitUMin(B, B.CreateSub(Count, FirstLane),
+                    B.getInt32(Grid.GV_Warp_Size));
+  }
+
+  /// An initializer may have read the original that thread 0 is to write, and a
+  /// team of one warp passes no other barrier.
+  void finishReads() {
+    emitPrimitive(B, Primitive::WarpBarrier, countLanesBelow(NumThreads));
+  }
+
   /// Fold the values of the threads below \p Count into the first lane of each
   /// one's warp. All threads take part.
   void foldWarp(Value *Count) {
     const unsigned WarpSize = Grid.GV_Warp_Size;
     Value *Lane = B.CreateAnd(Thread, WarpSize - 1);
-    Value *FirstLane = B.CreateSub(Thread, Lane);
-    Value *NumLanes =
-        emitUMin(B, B.CreateSub(NumThreads, FirstLane), B.getInt32(WarpSize));
+    Value *NumLanes = countLanesBelow(NumThreads);
     emitRepeat(B, B.getInt32(Log2_32(WarpSize)), "omp.red.step", [&](Value *I) {
       Value *Distance = B.CreateLShr(B.getInt32(WarpSize / 2), I);
       Value *IsReceiver = B.CreateICmpULT(Lane, Distance);

@@ -126,6 +126,10 @@ void Image::addEntry(Function &F) {
   if (const MDNode *Id = F.getMetadata("llvm.amdgcn.lds.kernel.id"))
     Description.Id =
         mdconst::extract<ConstantInt>(Id->getOperand(0))->getZExtValue();
+  F.getFnAttribute("amdgpu-flat-work-group-size")
+      .getValueAsString()
+      .split(',')
+      .second.getAsInteger(10, Description.MaxThreads);
   if (!Entries.try_emplace(F.getName(), Description).second)
     return;
   IRBuilder<> B(F.getContext());

@@ -57,6 +57,8 @@ struct Kernel {
   unsigned NumParameters = 0;
   /// AMDGPU functions use this to find the kernel's shared variables.
   unsigned Id = 0;
+  /// The most threads that an AMDGPU kernel was compiled for.
+  unsigned MaxThreads = 1024;
 };
 
 /// Who must come to a barrier, for the checker. The hardware asks for nothing.

@@ -62,6 +62,8 @@ public:
       : GenericDeviceTy(Plugin, DeviceId, NumDevices, getGridValues(Kind)),
         Options(Options), Kind(Kind), CheckedMemory(CheckedMemory) {}
 
+  bool isAMDGPU() const { return Kind.IsAMDGPU; }
+
   /// Run a kernel of \p Code. The shared size in \p Request is the dynamic one.
   Expected<vgpu::Counts> run(const vgpu::Image &Code, vgpu::Launch Request) {
     auto Fail = [&](Error Err) {
@@ -376,6 +378,17 @@ public:
     if (Error Err = Device.record(Request, *Totals))
       return Err;
     return Device.complete(AsyncInfo);
+  }
+
+  /// As much of the AMDGPU plugin's line as can be told from IR.
+  Error printLaunchInfoDetails(GenericDeviceTy &Device, KernelArgsTy &KernelArgs,
+                               uint32_t NumThreads,
+                               uint64_t NumBlocks) const override {
+    if (static_cast<VGPUDeviceTy &>(Device).isAMDGPU())
+      INFO(OMP_INFOTYPE_PLUGIN_KERNEL, Device.getDeviceId(),
+           "#Args: %u Teams x Thrds: %4lux%4u (MaxFlatWorkGroupSize: %u)\n",
+           KernelArgs.NumArgs, NumBlocks, NumThreads, Code.MaxThreads);
+    return Error::success();
   }
 
 private:

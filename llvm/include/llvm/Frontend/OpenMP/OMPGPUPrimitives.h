@@ -31,6 +31,7 @@ enum class Primitive {
   TeamId,         ///< i32 ()
   NumTeams,       ///< i32 ()
   ShuffleDown,    ///< i32 (i32 Word, i32 Distance, i32 LanesThatCall)
+  WarpBarrier,    ///< void (i32 LanesThatCall)
   BlockBarrier,   ///< void (): all threads of the block reach this very call.
   ReductionSlots, ///< ptr (ptr LaunchEnvironment)
   ArriveIsLast,   ///< i32 (ptr LaunchEnvironment)

@@ -1,0 +1,40 @@
+//===- OpenMPRegionCalls.h - Calls of parallel regions ----------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The device runtime calls an outlined parallel region through a pointer. That
+// call should become a direct one by inlining, and then be inlined itself.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TRANSFORMS_IPO_OPENMPREGIONCALLS_H
+#define LLVM_LIB_TRANSFORMS_IPO_OPENMPREGIONCALLS_H
+
+namespace llvm {
+struct AbstractAttribute;
+struct Attributor;
+class CallBase;
+class Function;
+class Module;
+
+namespace omp {
+
+/// The runtime's always-inline entry points call a function that they are
+/// passed. Inlining makes each such call direct, whereas specializing it first
+/// puts a comparison for every caller in the module into each of them.
+bool shouldSpecializeIndirectCall(Attributor &, const AbstractAttribute &,
+                                  CallBase &Call, Function &);
+
+/// The runtime passes each argument as a pointer, and a region may take some as
+/// integers. The inliner leaves such a call alone, so give the runtime a
+/// function of the type that it calls. Return whether \p M changed.
+bool matchRegionTypes(Module &M);
+
+} // namespace omp
+} // namespace llvm
+
+#endif // LLVM_LIB_TRANSFORMS_IPO_OPENMPREGIONCALLS_H
