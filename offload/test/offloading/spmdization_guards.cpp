@@ -26,7 +26,8 @@ static void copy() {
   Row First = {}, Second, Seen;
   for (int &Value : Second.Values)
     Value = 7;
-#pragma omp target teams num_teams(1) thread_limit(Threads) map(First, Second, Seen)
+#pragma omp target teams num_teams(1) thread_limit(Threads)                    \
+    map(First, Second, Seen)
   {
     const Row Old = First;
     First = Second;
@@ -59,7 +60,8 @@ static void readThenWrite() {
 static void ownOrShared() {
   int Shared = 10, Start = 2;
   Row Seen;
-#pragma omp target teams num_teams(1) thread_limit(Threads) map(Shared, Start, Seen)
+#pragma omp target teams num_teams(1) thread_limit(Threads)                    \
+    map(Shared, Start, Seen)
   {
     int Own = Start;
     increment(&Own);

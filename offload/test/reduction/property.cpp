@@ -26,31 +26,31 @@ struct Draw {
   for (int I = 0; I < N; ++I)                                                  \
     S = apply(S, X[I]);
 
-#define OPERATOR(Name, Identifier, Result)                                     \
-  template <typename T> struct Name {                                          \
-    static T apply(T A, T B) { return static_cast<T>(Result); }                \
-    static T reduce(const Draw &D, T S, const T *X) {                          \
-      const int N = D.Length, Teams = D.Teams, Threads = D.Threads;            \
-      if (D.Kind == Construct::Combined) {                                     \
+#define OPERATOR(Name, Identifier, Result)                                      \
+  template <typename T> struct Name {                                           \
+    static T apply(T A, T B) { return static_cast<T>(Result); }                 \
+    static T reduce(const Draw &D, T S, const T *X) {                           \
+      const int N = D.Length, Teams = D.Teams, Threads = D.Threads;             \
+      if (D.Kind == Construct::Combined) {                                      \
         PRAGMA(omp target teams distribute parallel for num_teams(Teams)       \
                thread_limit(Threads) reduction(Identifier : S) map(to : X[:N])) \
-        LOOP                                                                   \
-      } else if (D.Kind == Construct::Teams) {                                 \
-        PRAGMA(omp target teams distribute num_teams(Teams)                    \
-               reduction(Identifier : S) map(to : X[:N]))                      \
-        LOOP                                                                   \
-      } else if (D.Kind == Construct::Parallel) {                              \
+        LOOP                                                                    \
+      } else if (D.Kind == Construct::Teams) {                                  \
+        PRAGMA(omp target teams distribute num_teams(Teams)                     \
+                   reduction(Identifier : S) map(to : X[:N]))                   \
+        LOOP                                                                    \
+      } else if (D.Kind == Construct::Parallel) {                               \
         PRAGMA(omp target parallel for num_threads(Threads)                    \
-               reduction(Identifier : S) map(to : X[:N]))                      \
-        LOOP                                                                   \
-      } else {                                                                 \
-        PRAGMA(omp target teams num_teams(Teams) thread_limit(Threads)         \
-               reduction(Identifier : S) map(to : X[:N]))                      \
-        PRAGMA(omp distribute parallel for reduction(Identifier : S))          \
-        LOOP                                                                   \
-      }                                                                        \
-      return S;                                                                \
-    }                                                                          \
+               reduction(Identifier : S) map(to : X[:N]))                       \
+        LOOP                                                                    \
+      } else {                                                                  \
+        PRAGMA(omp target teams num_teams(Teams) thread_limit(Threads)          \
+                   reduction(Identifier : S) map(to : X[:N]))                   \
+        PRAGMA(omp distribute parallel for reduction(Identifier : S))           \
+        LOOP                                                                    \
+      }                                                                         \
+      return S;                                                                 \
+    }                                                                           \
   };
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -29,8 +29,8 @@ int main(void) {
 #pragma omp target device(Device)
     Value += omp_get_device_num();
   }
-  omp_target_memcpy(omp_get_mapped_ptr(&Value, 2), omp_get_mapped_ptr(&Value, 0),
-                    sizeof(Value), 0, 0, 2, 0);
+  omp_target_memcpy(omp_get_mapped_ptr(&Value, 2),
+                    omp_get_mapped_ptr(&Value, 0), sizeof(Value), 0, 0, 2, 0);
   for (int Device = 0; Device < 3; ++Device) {
 #pragma omp target update from(Value) device(Device)
     printf("device %d has %d\n", Device, Value);

@@ -241,9 +241,9 @@ static Expected<std::unique_ptr<orc::LLJIT>> createJIT() {
 }
 
 /// The variables of libomptarget's JIT can replace the module, and save it.
-static Expected<std::unique_ptr<Module>>
-readModule(MemoryBufferRef Bitcode, const Options &Settings,
-           LLVMContext &Context) {
+static Expected<std::unique_ptr<Module>> readModule(MemoryBufferRef Bitcode,
+                                                    const Options &Settings,
+                                                    LLVMContext &Context) {
   SMDiagnostic Problem;
   std::unique_ptr<Module> M =
       Settings.ReplacementModule.empty()
@@ -265,7 +265,8 @@ Image::Image(MemoryMap *CheckedMemory) : Variables(CheckedMemory) {}
 Image::~Image() = default;
 
 Expected<std::unique_ptr<Image>> Image::load(MemoryBufferRef Bitcode,
-                                             const GPUKind &Kind, const Options &Settings,
+                                             const GPUKind &Kind,
+                                             const Options &Settings,
                                              MemoryMap *CheckedMemory) {
   std::unique_ptr<Image> Result(new Image(CheckedMemory));
   if (Error Err = createJIT().moveInto(Result->JIT))

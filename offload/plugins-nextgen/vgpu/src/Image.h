@@ -27,8 +27,10 @@ Expected<std::optional<GPUKind>> identifyGPU(StringRef Bitcode);
 class Image {
 public:
   /// With \p CheckedMemory, the code is instrumented for the checker.
-  static Expected<std::unique_ptr<Image>>
-  load(MemoryBufferRef Bitcode, const GPUKind &Kind, const Options &Settings, MemoryMap *CheckedMemory);
+  static Expected<std::unique_ptr<Image>> load(MemoryBufferRef Bitcode,
+                                               const GPUKind &Kind,
+                                               const Options &Settings,
+                                               MemoryMap *CheckedMemory);
   ~Image();
 
   Expected<Kernel> findKernel(StringRef Name) const;

@@ -243,7 +243,8 @@ void ops::barrier(uint32_t Id, uint32_t NumThreads) {
 }
 
 uint32_t ops::countAtBarrier(uint32_t Predicate) {
-  return Machine::get().waitAtBarrier(0, 0, BarrierRule::SamePlace, Predicate != 0);
+  return Machine::get().waitAtBarrier(0, 0, BarrierRule::SamePlace,
+                                      Predicate != 0);
 }
 
 uint64_t ops::ballot(uint32_t Place, uint32_t Predicate) {

@@ -7,8 +7,8 @@
 //===----------------------------------------------------------------------===//
 //
 // Devices that run NVPTX and AMDGPU LLVM IR on the host. They exist only under
-// LIBOMPTARGET_VGPU=1, and are then the only ones. Their memory is apart from the
-// host's, and every operation is complete when its call returns.
+// LIBOMPTARGET_VGPU=1, and are then the only ones. Their memory is apart from
+// the host's, and every operation is complete when its call returns.
 //
 //===----------------------------------------------------------------------===//
 
@@ -132,7 +132,8 @@ public:
   Expected<DeviceImageTy *> loadBinaryImpl(const __tgt_device_image *Bitcode,
                                            int32_t Id) override {
     auto Image = std::make_unique<VGPUImageTy>(Id, *this, Bitcode);
-    if (Error Err = vgpu::Image::load(Image->getMemoryBuffer(), Kind, Options, CheckedMemory)
+    if (Error Err = vgpu::Image::load(Image->getMemoryBuffer(), Kind, Options,
+                                      CheckedMemory)
                         .moveInto(Image->Code))
       return createStringError("virtual GPU: " + toString(std::move(Err)));
     return Images.emplace_back(std::move(Image)).get();
@@ -158,7 +159,8 @@ public:
       return nullptr;
     if (CheckedMemory)
       Memory = CheckedMemory->allocate(Size, vgpu::Origin::Host);
-    else if (posix_memalign(&Memory, vgpu::AllocationAlignment, SaturatingAdd<uint64_t>(Size, Slack)))
+    else if (posix_memalign(&Memory, vgpu::AllocationAlignment,
+                            SaturatingAdd<uint64_t>(Size, Slack)))
       return nullptr;
     if (!Memory)
       return nullptr;
@@ -381,8 +383,8 @@ public:
   }
 
   /// As much of the AMDGPU plugin's line as can be told from IR.
-  Error printLaunchInfoDetails(GenericDeviceTy &Device, KernelArgsTy &KernelArgs,
-                               uint32_t NumThreads,
+  Error printLaunchInfoDetails(GenericDeviceTy &Device,
+                               KernelArgsTy &KernelArgs, uint32_t NumThreads,
                                uint64_t NumBlocks) const override {
     if (static_cast<VGPUDeviceTy &>(Device).isAMDGPU())
       INFO(OMP_INFOTYPE_PLUGIN_KERNEL, Device.getDeviceId(),

@@ -26,7 +26,8 @@ static void lanes(void) {
 
 static void warps(void) {
   int Seen;
-#pragma omp target teams ompx_bare num_teams(1) thread_limit(128) map(from : Seen)
+#pragma omp target teams ompx_bare num_teams(1) thread_limit(128)              \
+    map(from : Seen)
   {
     if (ompx_thread_id_x() == 0)
       Shared = 1;

@@ -14,7 +14,8 @@ enum { Lanes = 10 };
 int main(int Count, char **Arguments) {
   const int Receivers = Arguments[Count - 1][0] == 'u' ? Lanes : Lanes - 1;
   int Sums[Lanes];
-#pragma omp target teams ompx_bare num_teams(1) thread_limit(Lanes) map(from : Sums)
+#pragma omp target teams ompx_bare num_teams(1) thread_limit(Lanes)            \
+    map(from : Sums)
   {
     const int Lane = ompx_thread_id_x();
     const int Next = ompx_shfl_down_sync_i((1 << Lanes) - 1, Lane, 1, 32);

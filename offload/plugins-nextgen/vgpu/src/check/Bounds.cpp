@@ -75,8 +75,8 @@ bool BoundsCheck::lookUp(const Access &A) {
   const bool IsNull = A.begin() < PageSize;
   if (!IsNull && Map.IsUnified && (!B || B->From == Origin::Pinned)) {
     // Blocks start at such boundaries, and end in a margin longer than this.
-    return remember({A.Address - A.begin() % AllocationAlignment,
-                     AllocationAlignment});
+    return remember(
+        {A.Address - A.begin() % AllocationAlignment, AllocationAlignment});
   }
   if (!B) {
     report(A, IsNull ? Twine("the pointer is null")

@@ -48,7 +48,8 @@ private:
   };
 
   const Frame &getFrame() const { return Calls[M.getThread().Index].back(); }
-  /// Code without lines, such as the runtime's, goes by the line that called it.
+  /// Code without lines, such as the runtime's, goes by the line that called
+  /// it.
   Site locate(Site Where) const {
     return hasLine(Where) || !hasLine(getFrame().Where) ? Where
                                                         : getFrame().Where;

@@ -61,9 +61,9 @@ public:
       instrumentAtomic(I, Update->getPointerOperand(), I.getType(),
                        Hooks::Reads | Hooks::Writes, Update->getOrdering());
     else if (auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I))
-      instrumentAtomic(I, Swap->getPointerOperand(),
-                       Swap->getNewValOperand()->getType(),
-                       Hooks::Reads | Hooks::Writes, Swap->getSuccessOrdering());
+      instrumentAtomic(
+          I, Swap->getPointerOperand(), Swap->getNewValOperand()->getType(),
+          Hooks::Reads | Hooks::Writes, Swap->getSuccessOrdering());
     else if (auto *Fence = dyn_cast<FenceInst>(&I))
       instrumentFence(*Fence);
     else if (auto *Call = dyn_cast<CallInst>(&I); Call && !isHostCall(*Call))
@@ -133,7 +133,8 @@ private:
     if (auto *Fill = dyn_cast<MemIntrinsic>(&Call)) {
       const Site Where = getSite(Call);
       if (auto *Copy = dyn_cast<MemTransferInst>(Fill))
-        callHost(B, Hooks::read, Copy->getRawSource(), Copy->getLength(), Where);
+        callHost(B, Hooks::read, Copy->getRawSource(), Copy->getLength(),
+                 Where);
       callHost(B, Hooks::write, Fill->getRawDest(), Fill->getLength(), Where);
       return;
     }
@@ -145,7 +146,8 @@ private:
     const Site Where = getSite(Call);
     for (const unsigned Index : seq(Call.arg_size()))
       if (Type *Copied = Call.getParamByValType(Index))
-        callHost(B, Hooks::read, Call.getOperand(Index), getSize(Copied), Where);
+        callHost(B, Hooks::read, Call.getOperand(Index), getSize(Copied),
+                 Where);
     if (Call.isIndirectCall())
       callHost(B, Hooks::callIndirectly, Call.getCalledOperand(), Where);
     callHost(B, Hooks::enter, ++LastNumber, Where);

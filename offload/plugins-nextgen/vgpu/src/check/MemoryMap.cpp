@@ -43,8 +43,8 @@ char *MemoryMap::allocate(uint64_t Size, Origin From) {
   return Address;
 }
 
-std::map<const char *, Block>::iterator
-MemoryMap::findLive(const char *Address, Origin From) {
+std::map<const char *, Block>::iterator MemoryMap::findLive(const char *Address,
+                                                            Origin From) {
   auto Found = Blocks.upper_bound(Address);
   if (Found == Blocks.begin())
     return Blocks.end();

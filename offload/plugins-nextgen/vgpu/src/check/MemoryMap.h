@@ -53,7 +53,8 @@ public:
   ~MemoryMap();
 
   char *allocate(uint64_t Size, Origin From);
-  /// Return the block's size, or nothing if it is not a live one of that origin.
+  /// Return the block's size, or nothing if it is not a live one of that
+  /// origin.
   std::optional<uint64_t> free(const char *Address, Origin From);
 
   /// Record memory that someone else owns.

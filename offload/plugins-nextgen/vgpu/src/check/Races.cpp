@@ -42,15 +42,14 @@ void RaceCheck::report(const Thread &T, const Access &A, bool IsShared,
     return;
   const StringRef OldName =
       getAccessName(OldKind < FirstRead, static_cast<Scope>(Old.Reach));
-  Findings.print(
-      Finding::Race,
-      {(getAccessName(A.IsWrite, A.Reach) + " of " + Twine(A.Size) +
-        " bytes of " + (IsShared ? "shared" : "global") + " memory by " +
-        describeThread(T, A.Where))
-           .str(),
-       ("earlier " + OldName + " by " +
-        describeThread(Old.TeamId, Old.ThreadId, Old.Where))
-           .str()});
+  Findings.print(Finding::Race,
+                 {(getAccessName(A.IsWrite, A.Reach) + " of " + Twine(A.Size) +
+                   " bytes of " + (IsShared ? "shared" : "global") +
+                   " memory by " + describeThread(T, A.Where))
+                      .str(),
+                  ("earlier " + OldName + " by " +
+                   describeThread(Old.TeamId, Old.ThreadId, Old.Where))
+                      .str()});
 }
 
 /// The narrowest scope that holds \p T and another thread.

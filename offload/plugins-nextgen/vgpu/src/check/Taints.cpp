@@ -67,7 +67,8 @@ public:
     B.SetInsertPoint(F.getEntryBlock().begin());
     for (Argument &Parameter : F.args())
       if (Suspects.contains(&Parameter))
-        Taints[&Parameter] = callHost(B, Hooks::takeTaint, Parameter.getArgNo());
+        Taints[&Parameter] =
+            callHost(B, Hooks::takeTaint, Parameter.getArgNo());
     for (Instruction *I : Original) {
       B.SetInsertPoint(I);
       if (Value *Taint = track(*I))
@@ -75,7 +76,8 @@ public:
     }
     for (Instruction *I : Original)
       if (auto *Phi = dyn_cast<PHINode>(I); Phi && Suspects.contains(Phi))
-        for (auto [Incoming, Block] : zip(Phi->incoming_values(), Phi->blocks()))
+        for (auto [Incoming, Block] :
+             zip(Phi->incoming_values(), Phi->blocks()))
           cast<PHINode>(get(Phi))->addIncoming(get(Incoming), Block);
   }
 
@@ -228,7 +230,8 @@ private:
 } // namespace
 
 void omp::target::vgpu::trackTaints(Module &M) {
-  if (none_of(M, [](Function &F) { return getShuffledOperand(&F).has_value(); }))
+  if (none_of(M,
+              [](Function &F) { return getShuffledOperand(&F).has_value(); }))
     return;
   for (Function &F : M)
     if (!F.isDeclaration())
