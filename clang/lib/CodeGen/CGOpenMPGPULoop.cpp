@@ -10,6 +10,7 @@
 #include "CGOpenMPRuntime.h"
 #include "CodeGenFunction.h"
 #include "clang/AST/StmtOpenMP.h"
+#include "clang/Basic/TargetInfo.h"
 #include "llvm/Frontend/OpenMP/OMPGPULoop.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
 
@@ -135,6 +136,11 @@ static bool canEmitTwice(const Stmt *S) {
                 llvm::all_of(S->children(), canEmitTwice));
 }
 
+static bool namesThreadOfIteration(const OMPLoopDirective &S) {
+  const auto *Clause = S.getSingleClause<OMPScheduleClause>();
+  return Clause && Clause->getScheduleKind() != OMPC_SCHEDULE_auto;
+}
+
 static gpu::LoopSchedule emitSchedule(CodeGenFunction &CGF,
                                       const OMPLoopDirective &S) {
   gpu::LoopSchedule Schedule;
@@ -155,6 +161,8 @@ static gpu::LoopSchedule emitSchedule(CodeGenFunction &CGF,
     return Schedule;
   } else if (IsWholeKernel) {
     Schedule.GridStride = Schedule.ThreadChunk == CGF.Builder.getInt64(1);
+    if (Schedule.Batch > 1 && !namesThreadOfIteration(S))
+      Schedule.TileLanes = CGF.getTarget().getGridValue().GV_Warp_Size;
   } else {
     // Programs rely on a team getting the same iterations of every loop in a
     // teams region, so keep to the default of loops without a reduction.

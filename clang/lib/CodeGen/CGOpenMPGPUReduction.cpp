@@ -15,6 +15,7 @@
 #include "CGDebugInfo.h"
 #include "CGOpenMPRuntime.h"
 #include "CodeGenFunction.h"
+#include "clang/AST/StmtOpenMP.h"
 #include "clang/Basic/TargetInfo.h"
 
 using namespace clang;
@@ -62,6 +63,38 @@ static llvm::Function *emitCombiner(CodeGenModule &CGM, SourceLocation Loc,
   }
   CGF.FinishFunction();
   return Fn;
+}
+
+/// Sema writes a built-in operator as `L = L op R`, and `min` and `max` as
+/// `L = L op R ? L : R`. A declared reduction is a call.
+static gpu::IntegerOperation classify(QualType Ty, const Expr *Operation) {
+  using gpu::IntegerOperation;
+  const auto *Assignment = dyn_cast<BinaryOperator>(Operation->IgnoreImplicit());
+  if (!Assignment || !Ty->isBuiltinType() || !Ty->isIntegerType())
+    return IntegerOperation::None;
+  const Expr *Value = Assignment->getRHS()->IgnoreParenImpCasts();
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(Value))
+    Value = Choice->getCond()->IgnoreParenImpCasts();
+  const auto *Operator = dyn_cast<BinaryOperator>(Value);
+  if (!Operator)
+    return IntegerOperation::None;
+  const bool IsSigned = Ty->isSignedIntegerType();
+  switch (Operator->getOpcode()) {
+  case BO_Add:
+    return IntegerOperation::Add;
+  case BO_LT:
+    return IsSigned ? IntegerOperation::SMin : IntegerOperation::UMin;
+  case BO_GT:
+    return IsSigned ? IntegerOperation::SMax : IntegerOperation::UMax;
+  case BO_And:
+    return IntegerOperation::And;
+  case BO_Or:
+    return IntegerOperation::Or;
+  case BO_Xor:
+    return IntegerOperation::Xor;
+  default:
+    return IntegerOperation::None;
+  }
 }
 
 static bool checkItem(CodeGenModule &CGM, const Expr *Private) {
@@ -125,7 +158,7 @@ const RecordDecl *CodeGen::emitGPUReduction(
     Items.push_back({GetAddress(LHS), GetAddress(RHS),
                      emitCombiner(CGF.CGM, Loc, ElementTy, LHS, RHS, Operation),
                      ElementSize, Element.Align.getAsAlign(),
-                     Size / ElementSize});
+                     Size / ElementSize, classify(ElementTy, Operation)});
   }
   if (Items.empty())
     return nullptr;
@@ -134,4 +167,36 @@ const RecordDecl *CodeGen::emitGPUReduction(
   const uint64_t SlotSize = gpu::emitReduction(CGF.Builder, Items, Scope,
                                                CGF.getTarget().getGridValue());
   return SlotSize ? buildSlotRecord(C, SlotSize) : nullptr;
+}
+
+/// The variable of the list item `v`, `v[i]` or `v[i:n]`, if it has one.
+static const Decl *getBaseVariable(const Expr *Item) {
+  Item = Item->IgnoreParenImpCasts();
+  if (const auto *Section = dyn_cast<ArraySectionExpr>(Item))
+    return getBaseVariable(Section->getBase());
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Item))
+    return getBaseVariable(Element->getBase());
+  const auto *Reference = dyn_cast<DeclRefExpr>(Item);
+  return Reference ? Reference->getDecl()->getCanonicalDecl() : nullptr;
+}
+
+bool CodeGen::isGPUReductionResult(CodeGenModule &CGM,
+                                   const OMPExecutableDirective &S,
+                                   const ValueDecl *Variable) {
+  if (llvm::none_of(
+          CGM.getLangOpts().OMPTargetTriples,
+          [](const llvm::Triple &T) { return T.isNVPTX() || T.isAMDGCN(); }))
+    return false;
+  const OMPExecutableDirective *Construct = &S;
+  if (S.getDirectiveKind() == llvm::omp::OMPD_target)
+    Construct = dyn_cast_or_null<OMPExecutableDirective>(
+        CGOpenMPRuntime::getSingleCompoundChild(
+            CGM.getContext(), S.getInnermostCapturedStmt()->getCapturedStmt()));
+  if (!Construct)
+    return false;
+  for (const auto *Clause : Construct->getClausesOfKind<OMPReductionClause>())
+    for (const Expr *Item : Clause->varlists())
+      if (getBaseVariable(Item) == Variable->getCanonicalDecl())
+        return true;
+  return false;
 }

@@ -15,10 +15,13 @@
 
 namespace clang {
 class Expr;
+class OMPExecutableDirective;
 class RecordDecl;
+class ValueDecl;
 
 namespace CodeGen {
 class CodeGenFunction;
+class CodeGenModule;
 
 /// Combine the private copies of a construct's reduction items. The four lists
 /// are those of CGOpenMPRuntime::emitReduction.
@@ -31,6 +34,11 @@ const RecordDecl *emitGPUReduction(CodeGenFunction &CGF, SourceLocation Loc,
                                    ArrayRef<const Expr *> RHSExprs,
                                    ArrayRef<const Expr *> ReductionOps,
                                    llvm::omp::gpu::ReductionScope Scope);
+
+/// On the host: whether the target construct \p S may run on a GPU, and all of
+/// it is under a reduction of \p Variable.
+bool isGPUReductionResult(CodeGenModule &CGM, const OMPExecutableDirective &S,
+                          const ValueDecl *Variable);
 
 } // namespace CodeGen
 } // namespace clang

@@ -29,6 +29,16 @@ static uint32_t getFirstLanes(uint32_t Count) {
   return Count < 32 ? (1U << Count) - 1 : ~0U;
 }
 
+#if defined(__AMDGCN__) && !defined(__GFX7__)
+/// DPP reads another lane of the same row of 16 without a trip through LDS.
+template <int Distance> static int32_t shiftInRow(int32_t Word) {
+  constexpr int RowShiftLeft = 0x100;
+  return __builtin_amdgcn_update_dpp(0, Word, RowShiftLeft + Distance,
+                                     /*row_mask=*/0xF, /*bank_mask=*/0xF,
+                                     /*bound_ctrl=*/true);
+}
+#endif
+
 extern "C" {
 
 // A parallel kernel may call the following without having set up any state.
@@ -43,10 +53,23 @@ uint32_t __kmpc_gpu_team_id() { return mapping::getBlockIdInKernel(); }
 
 uint32_t __kmpc_gpu_num_teams() { return mapping::getNumberOfBlocksInKernel(); }
 
-/// The first \p NumLanes lanes of a warp call this together. Each gets the
-/// \p Word of the lane \p Distance further up, if that is one of them.
+/// The first \p NumLanes lanes of a warp call this together. The first
+/// \p Distance of them get the \p Word of the lane that much further up, if that
+/// is one of the callers.
 int32_t __kmpc_gpu_shuffle_down(int32_t Word, uint32_t Distance,
                                 uint32_t NumLanes) {
+#if defined(__AMDGCN__) && !defined(__GFX7__)
+  switch (Distance) {
+  case 1:
+    return shiftInRow<1>(Word);
+  case 2:
+    return shiftInRow<2>(Word);
+  case 4:
+    return shiftInRow<4>(Word);
+  case 8:
+    return shiftInRow<8>(Word);
+  }
+#endif
   return utils::shuffleDown(getFirstLanes(NumLanes), Word, Distance,
                             static_cast<int32_t>(mapping::getWarpSize()));
 }

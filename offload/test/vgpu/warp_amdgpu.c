@@ -35,15 +35,21 @@ static void observe(int Id, int *Own) {
   int Values[2] = {0, Id};
   struct Link L = {(PrivateInt *)Values, 500};
   Own[5] = follow(&L);
+  // row_shl: 7 stays within the row of 16, and 8 leaves it.
+  Own[6] = __builtin_amdgcn_update_dpp(-1, Id, 0x107, 0xF, 0xF, 0);
+  Own[7] = __builtin_amdgcn_update_dpp(-1, Id, 0x108, 0xF, 0xF, 0);
+  Own[8] = __builtin_amdgcn_update_dpp(-1, Id, 0x108, 0xF, 0xF, 1);
 #endif
 }
 
 int main(void) {
-  int Seen[128][6];
+  int Seen[128][9];
 #pragma omp target parallel num_threads(128) map(from : Seen)
   observe(omp_get_thread_num(), Seen[omp_get_thread_num()]);
   const int *S = Seen[40];
   printf("%d %d %d %d %d %d\n", S[0], S[1], S[2], S[3], S[4], S[5]);
+  printf("%d %d %d\n", S[6], S[7], S[8]);
 }
 
 // CHECK: [[SIZE]] [[LANE]] [[FIRST]] [[EVEN]] 41 8540
+// CHECK-NEXT: 47 -1 0

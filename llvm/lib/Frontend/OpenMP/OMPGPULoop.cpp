@@ -19,9 +19,38 @@
 #include "llvm/Frontend/OpenMP/OMPGPULoop.h"
 #include "OMPControlFlow.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
+#include "llvm/IR/Assumptions.h"
+#include "llvm/IR/ConstantRange.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace llvm::omp::gpu;
+
+/// Given a block size and no number of blocks, ptxas spends registers that a
+/// tiled loop does not need, and so loses occupancy. Given neither, it aims for
+/// a full SM. The host runtime reads the size from the kernel environment.
+static void dropLoneLaunchBound(Function &Body) {
+  // A block of up to so many threads fits however many registers each takes.
+  constexpr uint64_t AlwaysFits = 256;
+  Module &M = *Body.getParent();
+  NamedMDNode *Annotations = M.getNamedMetadata("nvvm.annotations");
+  if (!Annotations)
+    return;
+  StringRef Name = Body.getName();
+  Name.consume_back("_debug__");
+  auto Says = [Kernel = M.getFunction(Name)](MDNode *Node, StringRef Key) {
+    return Node->getNumOperands() == 3 && Node->getOperand(1).equalsStr(Key) &&
+           mdconst::dyn_extract_or_null<Function>(Node->getOperand(0)) == Kernel;
+  };
+  const SmallVector<MDNode *> Nodes(Annotations->operands());
+  if (any_of(Nodes, [&](MDNode *Node) { return Says(Node, "minctasm"); }))
+    return;
+  Annotations->clearOperands();
+  for (MDNode *Node : Nodes)
+    if (!Says(Node, "maxntidx") ||
+        mdconst::extract<ConstantInt>(Node->getOperand(2))->uge(AlwaysFits + 1))
+      Annotations->addOperand(Node);
+}
 
 namespace {
 
@@ -58,7 +87,14 @@ public:
     if (Schedule.GridStride) {
       Value *First =
           B.CreateNUWAdd(B.CreateNUWMul(Team.Id, Thread.Count), Thread.Id);
-      emitStrided({First, TripCount}, B.CreateNUWMul(Team.Count, Thread.Count));
+      Value *Step = B.CreateNUWMul(Team.Count, Thread.Count);
+      if (Schedule.TileLanes) {
+        First = B.CreateNUWAdd(emitTiles(TripCount, {First, Step}), First);
+        emitFor(B, First, TripCount, Step, "omp.iteration", Body,
+                Unrolling::Never);
+      } else {
+        emitStrided({First, TripCount}, Step);
+      }
     } else if (Schedule.TeamChunk && dealsSingleIterations()) {
       emitRows(All, Team, Thread);
     } else {
@@ -83,6 +119,61 @@ private:
   void emitStrided(Range R, Value *Step) {
     emitBatchedFor(B, R.Begin, R.End, Step, Schedule.Batch, "omp.iteration",
                    Body);
+  }
+
+  /// Call a function that OpenMPLoopTilesPass replaces. Until then it returns
+  /// one, which weak linkage keeps from the optimizer.
+  CallInst *emitOpenCall(StringRef Name, ArrayRef<Value *> Arguments) {
+    Module &M = *B.GetInsertBlock()->getModule();
+    Function *F = M.getFunction(Name);
+    if (!F) {
+      const SmallVector<Type *> Parameters(Arguments.size(), B.getInt64Ty());
+      F = Function::Create(FunctionType::get(B.getInt64Ty(), Parameters, false),
+                           GlobalValue::WeakAnyLinkage, Name, M);
+      F->setVisibility(GlobalValue::HiddenVisibility);
+      F->addFnAttr(Attribute::NoInline);
+      F->setDoesNotAccessMemory();
+      F->setDoesNotThrow();
+      F->setNoSync();
+      F->setWillReturn();
+      addAssumptions(*F, {"omp_no_openmp"});
+      IRBuilder<>(BasicBlock::Create(B.getContext(), "entry", F))
+          .CreateRet(B.getInt64(1));
+    }
+    return B.CreateCall(F, Arguments);
+  }
+
+  /// Run the whole tiles, and return the first iteration after them. A tile
+  /// belongs to a warp, not a team, so that all distances in it are constants.
+  Value *emitTiles(Value *TripCount, Member Thread) {
+    dropLoneLaunchBound(*B.GetInsertBlock()->getParent());
+    CallInst *Size = emitOpenCall(TileSizeName, {});
+    Size->addRangeRetAttr({APInt(64, 1), APInt(64, MaxTileSize + 1)});
+    Value *Lanes = B.getInt64(Schedule.TileLanes);
+    auto RoundDown = [&](Value *V, Value *PowerOfTwo) {
+      return B.CreateAnd(V, B.CreateNeg(PowerOfTwo));
+    };
+    // The threads past the grid's last whole warp sit out.
+    Value *NumThreads = RoundDown(Thread.Count, Lanes);
+    Value *HasTiles = B.CreateAnd(B.CreateICmpNE(Size, B.getInt64(1)),
+                                  B.CreateIsNotNull(NumThreads));
+    Value *End = B.CreateSelect(
+        HasTiles, RoundDown(TripCount, B.CreateNUWMul(Size, Lanes)),
+        B.getInt64(0));
+    Value *Lane = B.CreateURem(Thread.Id, Lanes);
+    auto EmitTile = [&](Value *Base) {
+      auto EmitItem = [&](Value *Item) {
+        Body(emitOpenCall(TileIterationName, {Base, Item, Lane, Lanes}));
+      };
+      emitFor(B, B.getInt64(0), Size, B.getInt64(1), "omp.tile.item", EmitItem,
+              Unrolling::Never);
+    };
+    emitIf(B, B.CreateICmpULT(Thread.Id, NumThreads), "omp.tiles", [&] {
+      emitFor(B, B.CreateNUWMul(RoundDown(Thread.Id, Lanes), Size), End,
+              B.CreateNUWMul(NumThreads, Size), "omp.tile", EmitTile,
+              Unrolling::Never);
+    });
+    return End;
   }
 
   /// Where chunk number \p Index starts in a range of \p Length iterations, or

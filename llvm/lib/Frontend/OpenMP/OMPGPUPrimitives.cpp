@@ -8,6 +8,7 @@
 
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
 #include "llvm/Frontend/OpenMP/OMPDeviceConstants.h"
+#include "llvm/Frontend/OpenMP/OMPGPULoop.h"
 #include "llvm/IR/Assumptions.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -92,7 +93,8 @@ bool gpu::isStatelessPrimitive(const Function &F) {
       Descriptions, static_cast<size_t>(Primitive::RegionThreadId));
   // OpenMPOpt's internal copies have a suffix.
   StringRef Name = F.getName().split('.').first;
-  return any_of(Stateless,
+  return Name == TileSizeName || Name == TileIterationName ||
+         any_of(Stateless,
                 [&](const Description &D) { return D.Name == Name; });
 }
 

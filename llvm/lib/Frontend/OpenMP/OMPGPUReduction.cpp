@@ -9,7 +9,8 @@
 // A reduction is emitted in place, for each construct, with direct calls to its
 // combiners. It has three layers:
 //
-//  warp   A tree of shuffles leaves the warp's value in its first lane.
+//  warp   A tree of shuffles, or one `redux.sync`, leaves the warp's value in
+//         its first lane.
 //  team   The first lanes put their values in shared memory and pass a barrier.
 //         Thread 0 folds them in the order of the warps.
 //  grid   Thread 0 writes the team's value to the team's own slot in global
@@ -28,6 +29,7 @@
 #include "OMPControlFlow.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
 #include "llvm/Frontend/OpenMP/OMPGridValues.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -46,6 +48,38 @@ static constexpr uint64_t MaxUnrolledWords = 8;
 
 static constexpr unsigned SharedAddressSpace = 3;
 static constexpr uint64_t WordSize = 4;
+
+/// The instruction that folds \p Item across a warp, if \p F's GPU has one.
+static Intrinsic::ID getWarpInstruction(const Function &F,
+                                        const ReductionItem &Item) {
+  constexpr unsigned FirstWithRedux = 80;
+  StringRef GPU = F.getFnAttribute("target-cpu").getValueAsString();
+  unsigned SM = 0;
+  if (Item.ElementSize != WordSize || !GPU.consume_front("sm_") ||
+      GPU.consumeInteger(10, SM) || SM < FirstWithRedux)
+    return Intrinsic::not_intrinsic;
+  switch (Item.Operation) {
+  case IntegerOperation::None:
+    return Intrinsic::not_intrinsic;
+  case IntegerOperation::Add:
+    return Intrinsic::nvvm_redux_sync_add;
+  case IntegerOperation::SMin:
+    return Intrinsic::nvvm_redux_sync_min;
+  case IntegerOperation::SMax:
+    return Intrinsic::nvvm_redux_sync_max;
+  case IntegerOperation::UMin:
+    return Intrinsic::nvvm_redux_sync_umin;
+  case IntegerOperation::UMax:
+    return Intrinsic::nvvm_redux_sync_umax;
+  case IntegerOperation::And:
+    return Intrinsic::nvvm_redux_sync_and;
+  case IntegerOperation::Or:
+    return Intrinsic::nvvm_redux_sync_or;
+  case IntegerOperation::Xor:
+    return Intrinsic::nvvm_redux_sync_xor;
+  }
+  llvm_unreachable("unknown operation");
+}
 
 namespace {
 
@@ -276,6 +310,34 @@ private:
   /// Fold the values of the threads below \p Count into the first lane of each
   /// one's warp. All threads take part.
   void foldWarp(Value *Count) {
+    SmallVector<ReductionItem> Shuffled;
+    for (const ReductionItem &Item : Items) {
+      if (const Intrinsic::ID Instruction = getWarpInstruction(F, Item))
+        foldWarpAtOnce(Item, Instruction, Count);
+      else
+        Shuffled.push_back(Item);
+    }
+    if (!Shuffled.empty())
+      foldWarpInSteps(Shuffled, Count);
+  }
+
+  void foldWarpAtOnce(const ReductionItem &Item, Intrinsic::ID Instruction,
+                      Value *Count) {
+    emitIf(B, B.CreateICmpULT(Thread, Count), "omp.red.redux", [&] {
+      Value *NumAbsent =
+          B.CreateNUWSub(B.getInt32(Grid.GV_Warp_Size), countLanesBelow(Count));
+      Value *Lanes = B.CreateLShr(B.getInt32(~0U), NumAbsent);
+      emitRepeat(B, getLength(Item), "omp.red.element", [&](Value *Index) {
+        Value *Own = advance(Item.Private, Index, WordSize);
+        Value *Word = B.CreateAlignedLoad(B.getInt32Ty(), Own, Item.Alignment);
+        CallInst *Folded = B.CreateIntrinsic(Instruction, {}, {Word, Lanes});
+        markSPMDAmenable(*Folded);
+        B.CreateAlignedStore(Folded, Own, Item.Alignment);
+      });
+    });
+  }
+
+  void foldWarpInSteps(ArrayRef<ReductionItem> Shuffled, Value *Count) {
     const unsigned WarpSize = Grid.GV_Warp_Size;
     Value *Lane = B.CreateAnd(Thread, WarpSize - 1);
     Value *NumLanes = countLanesBelow(NumThreads);
@@ -284,7 +346,7 @@ private:
       Value *IsReceiver = B.CreateICmpULT(Lane, Distance);
       Value *Sender = B.CreateNUWAdd(Thread, Distance);
       Value *Receives = B.CreateAnd(IsReceiver, B.CreateICmpULT(Sender, Count));
-      for (const ReductionItem &Item : Items)
+      for (const ReductionItem &Item : Shuffled)
         emitRepeat(B, getLength(Item), "omp.red.element", [&](Value *Index) {
           Value *Own = advance(Item.Private, Index, Item.ElementSize);
           Value *Received = shuffle(Item, Own, Distance, NumLanes);

@@ -391,6 +391,18 @@ private:
     }
     case Intrinsic::amdgcn_ds_bpermute:
       return callConvergent(ops::permuteBackward, Operand(0), Operand(1));
+    case Intrinsic::amdgcn_update_dpp: {
+      // Only row_shl, on all rows and banks.
+      auto Field = [&](unsigned Index) {
+        return cast<ConstantInt>(Operand(Index))->getZExtValue();
+      };
+      if (!Call.getType()->isIntegerTy(32) || Field(2) >> 4 != 0x10 ||
+          (Field(3) & Field(4)) != 0xF)
+        return nullptr;
+      return callConvergent(ops::shiftInRow, Operand(1),
+                            B.getInt32(Field(2) & 0xF),
+                            Field(5) ? B.getInt32(0) : Operand(0));
+    }
     case Intrinsic::amdgcn_readlane:
       return FitsRegister
                  ? callConvergent(ops::readLane, Operand(0), Operand(1))

@@ -258,6 +258,17 @@ uint32_t ops::permuteBackward(uint32_t Place, uint32_t ByteAddress,
                     ByteAddress / 4 % M.getLaunch().Kind.WarpSize, 0);
 }
 
+uint32_t ops::shiftInRow(uint32_t Place, uint32_t Value, uint32_t Distance,
+                         uint32_t Otherwise) {
+  constexpr unsigned RowSize = 16;
+  Machine &M = Machine::get();
+  const unsigned Lane = M.getThread().Lane;
+  const Group G = M.converge(Purpose::Shuffle, Place, Value);
+  if (Lane % RowSize + Distance >= RowSize)
+    return Otherwise;
+  return getValueOr(G, Lane + Distance, Otherwise);
+}
+
 uint64_t ops::readLane(uint32_t Place, uint64_t Value, uint32_t Lane) {
   Machine &M = Machine::get();
   return getValueOr(M.converge(Purpose::Shuffle, Place, Value),

@@ -90,6 +90,9 @@ uint32_t countAtBarrier(uint32_t Predicate);
 
 uint64_t ballot(uint32_t Place, uint32_t Predicate);
 uint32_t permuteBackward(uint32_t Place, uint32_t ByteAddress, uint32_t Value);
+/// Read from the lane \p Distance further up in the caller's row of 16.
+uint32_t shiftInRow(uint32_t Place, uint32_t Value, uint32_t Distance,
+                    uint32_t Otherwise);
 uint64_t readLane(uint32_t Place, uint64_t Value, uint32_t Lane);
 uint64_t readFirstLane(uint32_t Place, uint64_t Value);
 void syncWave(uint32_t Place);

@@ -35,7 +35,7 @@ static Error readSwitch(StringRef Name, bool &Result) {
   return Error::success();
 }
 
-static Error readSeed(StringRef Name, std::optional<uint64_t> &Result) {
+static Error readNumber(StringRef Name, std::optional<uint64_t> &Result) {
   const std::string Text = getVariable(Name);
   if (!Text.empty() && StringRef(Text).getAsInteger(10, Result.emplace()))
     return refuse(Name, "expected a whole number from 0 to 2^64-1");
@@ -70,7 +70,7 @@ Expected<Options> Options::fromEnvironment() {
     return Err;
   if (!Result.Enabled)
     return Result;
-  if (Error Err = readSeed("LIBOMPTARGET_VGPU_SEED", Result.Seed))
+  if (Error Err = readNumber("LIBOMPTARGET_VGPU_SEED", Result.Seed))
     return Err;
   if (Error Err =
           readOutputFile("LIBOMPTARGET_VGPU_STATS", Result.StatisticsFile))
@@ -79,6 +79,8 @@ Expected<Options> Options::fromEnvironment() {
     return Err;
   if (Error Err =
           readCount("LIBOMPTARGET_VGPU_DEVICES", MaxDevices, Result.NumDevices))
+    return Err;
+  if (Error Err = readNumber("LIBOMPTARGET_VGPU_MEMORY", Result.MemorySize))
     return Err;
 
   bool HasPageFaults = false;

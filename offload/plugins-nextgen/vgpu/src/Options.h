@@ -30,6 +30,8 @@ struct Options {
   /// LIBOMPTARGET_VGPU_DEVICES.
   unsigned NumDevices = 1;
   static constexpr unsigned MaxDevices = 16;
+  /// LIBOMPTARGET_VGPU_MEMORY: the bytes that each device has.
+  std::optional<uint64_t> MemorySize;
   /// HSA_XNACK and OMPX_APU_MAPS, with which an AMD GPU maps without copying.
   bool ZeroCopy = false;
   /// LIBOMPTARGET_JIT_REPLACEMENT_MODULE, or empty.

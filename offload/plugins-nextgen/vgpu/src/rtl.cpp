@@ -153,10 +153,12 @@ public:
     return runEach(Code, Code.getDestructors());
   }
 
-  void *allocate(size_t Size, void *, TargetAllocTy) override {
-    void *Memory = nullptr;
-    if (!Size)
+  void *allocate(size_t Size, void *, TargetAllocTy Where) override {
+    const std::lock_guard<std::mutex> Lock(Mutex);
+    const bool IsLimited = Options.MemorySize && Where != TARGET_ALLOC_HOST;
+    if (!Size || (IsLimited && Size > *Options.MemorySize - BytesInUse))
       return nullptr;
+    void *Memory = nullptr;
     if (CheckedMemory)
       Memory = CheckedMemory->allocate(Size, vgpu::Origin::Host);
     else if (posix_memalign(&Memory, vgpu::AllocationAlignment,
@@ -164,11 +166,16 @@ public:
       return nullptr;
     if (!Memory)
       return nullptr;
+    if (IsLimited)
+      BytesInUse += LimitedSizes[Memory] = Size;
     ++NumAllocations;
     return std::memset(Memory, 0xA5, std::min<uint64_t>(Size, MaxGarbageSize));
   }
 
   int free(void *Memory, TargetAllocTy) override {
+    const std::lock_guard<std::mutex> Lock(Mutex);
+    BytesInUse -= LimitedSizes.lookup(Memory);
+    LimitedSizes.erase(Memory);
     if (!CheckedMemory)
       std::free(Memory);
     else if (Memory && !CheckedMemory->free(static_cast<char *>(Memory),
@@ -343,6 +350,9 @@ private:
 
   std::mutex Mutex;
   SmallVector<std::unique_ptr<vgpu::Arena>> IdleArenas;
+  /// The allocations that count toward Options.MemorySize.
+  DenseMap<void *, uint64_t> LimitedSizes;
+  uint64_t BytesInUse = 0;
 
   /// Since the last launch.
   std::atomic<uint64_t> NumAllocations = 0;
@@ -394,6 +404,15 @@ public:
   }
 
 private:
+  /// As on an H100 or on one die of an MI250X, so that default grids are real.
+  uint64_t getResidentBlocks(GenericDeviceTy &Device,
+                             uint32_t NumThreads) const override {
+    const uint64_t NumWarps = divideCeil(NumThreads, Device.getWarpSize());
+    if (static_cast<VGPUDeviceTy &>(Device).isAMDGPU())
+      return 110 * (32 / NumWarps);
+    return 132 * std::min<uint64_t>(64 / NumWarps, 32);
+  }
+
   /// In a generic kernel, the main thread meets the others from its own code,
   /// and those that are not needed leave. A bare kernel may do the former.
   vgpu::BarrierRule getBarrierRule() const {

@@ -36,7 +36,21 @@ struct LoopSchedule {
   /// How many iterations a thread takes at once, so that their loads are in
   /// flight together. If above one, the body is emitted twice.
   unsigned Batch = 1;
+
+  /// With GridStride, in place of Batch: deal tiles to warps of so many lanes,
+  /// and leave it to OpenMPLoopTilesPass how a warp shares one. If not zero,
+  /// the body is emitted twice.
+  unsigned TileLanes = 0;
 };
+
+/// `i64 ()`: how many iterations of a tile each lane runs, a power of two. If
+/// that is one, as it is without OpenMPLoopTilesPass, the loop has no tiles.
+inline constexpr char TileSizeName[] = "__omp_tile_size";
+inline constexpr unsigned MaxTileSize = 32;
+
+/// `i64 (i64 Base, i64 Item, i64 Lane, i64 TileLanes)`: which iteration of the
+/// tile at `Base` a lane runs as its `Item`'th.
+inline constexpr char TileIterationName[] = "__omp_tile_iteration";
 
 /// Emit a loop over [0, \p TripCount), an i64, for the threads of the current
 /// parallel region. A thread runs its iterations in increasing order. The loop

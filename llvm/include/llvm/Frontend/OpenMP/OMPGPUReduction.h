@@ -22,6 +22,9 @@ struct GV;
 
 namespace gpu {
 
+/// The combiners that some GPUs apply across a warp in one instruction.
+enum class IntegerOperation { None, Add, SMin, SMax, UMin, UMax, And, Or, Xor };
+
 /// One list item of a reduction clause. Its elements move between threads as
 /// plain bytes.
 struct ReductionItem {
@@ -33,6 +36,8 @@ struct ReductionItem {
   uint64_t ElementSize;
   Align Alignment;
   uint64_t NumElements = 1;
+  /// What the combiner does, if the elements are integers and that is known.
+  IntegerOperation Operation = IntegerOperation::None;
 };
 
 /// Whose private copies are combined. All of these threads must get to the
@@ -52,6 +57,10 @@ inline constexpr uint64_t MaxReductionElementSize = 16 << 10;
 /// The buffer length, for OpenMPIRBuilder::createTargetDeinit, that asks the
 /// host runtime for as many slots as the launch has teams.
 inline constexpr int32_t SlotPerTeam = -1;
+
+/// A map type bit for the host runtime: the kernel accesses this argument only
+/// as the original of a reduction. Runtimes that do not know it ignore it.
+inline constexpr uint64_t ReductionMapFlag = 0x80000000000;
 
 /// Emit a reduction of \p Items. \p B is at the end of a block without a
 /// terminator, on entry and on return.

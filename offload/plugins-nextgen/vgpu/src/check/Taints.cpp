@@ -36,6 +36,7 @@ static std::optional<unsigned> getShuffledOperand(const Function *Callee) {
   case Intrinsic::amdgcn_readfirstlane:
     return 0;
   case Intrinsic::amdgcn_ds_bpermute:
+  case Intrinsic::amdgcn_update_dpp:
     return 1;
   default:
     if (Callee->getName().starts_with("llvm.nvvm.shfl.sync."))
