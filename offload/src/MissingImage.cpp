@@ -12,8 +12,21 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Object/ObjectFile.h"
 
 using namespace llvm;
+
+/// The processor of machine code, or the triple of bitcode.
+static std::string getTarget(MemoryBufferRef Image) {
+  if (auto Triple = expectedToStdOptional(getBitcodeTargetTriple(Image)))
+    return *Triple;
+  auto Object = expectedToStdOptional(object::ObjectFile::createObjectFile(Image));
+  if (!Object)
+    return "an unknown target";
+  const StringRef Family = Triple::getArchTypeName((*Object)->getArch());
+  return (*Object)->tryGetCPUName().value_or(Family).str();
+}
 
 /// Each image's architecture, with the reason if no plugin can read it.
 static std::string describeImages(PluginManager &Manager,
@@ -26,7 +39,7 @@ static std::string describeImages(PluginManager &Manager,
         omp::target::getPtrDiff(Code.ImageEnd, Code.ImageStart));
     if (&Image.getBinaryDesc() != &Desc || Bytes.empty())
       continue;
-    std::string &Name = Names.emplace_back(Image.getTarget());
+    std::string &Name = Names.emplace_back(getTarget({Bytes, ""}));
     if (Error Err = Manager.plugins().begin()->checkELFImage(Bytes).takeError())
       Name += " (" + toString(std::move(Err)) + ")";
   }

@@ -1,18 +1,31 @@
-"""./fork bench: stock's reduction code beside ours, measured without a GPU."""
+"""./fork bench: stock's reduction code beside ours, and its speed if there is a GPU."""
 
+import shutil
 import statistics
+import subprocess
 import tempfile
 import time
 from pathlib import Path
 
-from . import compilers, devicecode
+from . import bundle, compilers, devicecode, running
 from .compilers import JIT, Compiler
+from .devicecode import Resources
 from .process import say
 from .project import Project
 
 ELEMENTS = 1 << 20
 FILE_SIZES = (1, 16, 64)
 REPEATS = 3
+
+# The cases of benchmarks/openmp.cpp, and their mangled functions.
+CASES = {
+    "sum double": r"_ZL3sumId\w+",
+    "sum float": r"_ZL3sumIf\w+",
+    "sum int": r"_ZL3sumIi\w+",
+    "dot": r"_ZL3dot\w+",
+    "max": r"_ZL7largest\w+",
+    "sum and max": r"_ZL9sumAndMax\w+",
+}
 
 _KERNEL = """
 double sum{0}(const double *x, long n) {{
@@ -87,7 +100,32 @@ def _measure(project: Project, compiler: Compiler, arch: str, folder: Path) -> d
     return row
 
 
-def run(project: Project) -> int:
+def read_cases(project: Project, arch: str, folder: Path) -> dict[str, tuple[Resources, int]]:
+    """For each case of the GPU benchmark, what our kernel uses and its bytes in flight."""
+    program = folder / "cases"
+    flags = ["--driver-mode=g++", "-O2", *native_flags(arch)]
+    source = project.root / "benchmarks/openmp.cpp"
+    log = compilers.ours(project).build(arch, [*flags, source], program)
+    return {
+        case: (
+            devicecode.read_resources(project, program, log, function),
+            devicecode.read_bytes_in_flight(project, program, arch, function),
+        )
+        for case, function in CASES.items()
+    }
+
+
+def _describe_cases(project: Project) -> None:
+    print(f"\n{'':<20}{'registers':>12}{'stack bytes':>14}{'bytes in flight':>18}")
+    # NVIDIA's disassembler comes from conda-forge.
+    reads_nvidia = compilers.has_cuda(project) and shutil.which("micromamba")
+    with tempfile.TemporaryDirectory() as folder:
+        for arch in compilers.TARGETS if reads_nvidia else compilers.TARGETS[1:]:
+            for case, (used, in_flight) in read_cases(project, arch, Path(folder)).items():
+                print(f"{arch:<8}{case:<12}{used.registers:>12}{used.stack:>14}{in_flight:>18}")
+
+
+def _compare_code(project: Project) -> None:
     columns = {}
     with tempfile.TemporaryDirectory() as folder:
         for arch in compilers.TARGETS:
@@ -105,4 +143,15 @@ def run(project: Project) -> int:
         print(
             "CUDA is not installed, so NVIDIA builds stop at IR and have no machine code to read."
         )
-    return 0
+
+
+def run(project: Project) -> int:
+    _compare_code(project)
+    _describe_cases(project)
+    gpus = running.installed_gpus(project)
+    if not gpus:
+        print("There is no GPU, so speed is not measured. --bundle DIR packs that for another machine.")
+        return 0
+    folder = project.build / "bench"
+    bundle.write(project, folder / "bundle", gpus[0])
+    return subprocess.run([folder / "bundle/run", "--out", folder]).returncode

@@ -6,7 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from . import bench, debian, lint, quick, running, testing
+from . import bench, bundle, debian, lint, quick, running, testing
 from .process import ForkError, say
 from .project import Project
 from .workspace import Workspace
@@ -39,7 +39,20 @@ def _parser() -> argparse.ArgumentParser:
         help=f"run only these suites ({', '.join(testing.SUITES)}) or paths in llvm-project/",
     )
     add("build", "build the toolchain in build/toolchain/")
-    add("bench", "compare the reduction code of stock LLVM with ours")
+    benchmark = add("bench", "compare our reductions with stock LLVM's, and on a GPU with CUB's")
+    benchmark.add_argument(
+        "--bundle",
+        type=Path,
+        metavar="DIR",
+        help="only write a folder that runs the benchmark and tests on another machine",
+    )
+    benchmark.add_argument(
+        "--offload-arch",
+        type=lambda text: text.strip().lower(),
+        default="sm_90",
+        metavar="ARCH",
+        help="the GPU that the bundle is for (default: %(default)s)",
+    )
     add("lint", "run the formatters, linters and type checker").add_argument(
         "--fix", action="store_true", help="only format, and rewrite the files"
     )
@@ -85,7 +98,9 @@ def _dispatch(project: Project, args: argparse.Namespace) -> int:
         return running.run(project, args.file, args.flags)
     if args.command == "test":
         return testing.run(project, args.only)
-    if args.command == "bench":
+    if args.command == "bench" and args.bundle:
+        bundle.write(project, args.bundle, args.offload_arch)
+    elif args.command == "bench":
         return bench.run(project)
     if args.command == "lint":
         return lint.run(project, args.fix)

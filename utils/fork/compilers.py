@@ -1,6 +1,7 @@
 """Stock's compiler and ours behind one interface, for benchmarks and tests to compare them."""
 
 import json
+import re
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -55,10 +56,16 @@ def stock(project: Project) -> Compiler:
     return Compiler("stock", project.stock / "bin/clang", tuple(flags))
 
 
-def has_cuda(project: Project) -> bool:
-    """Whether clang finds a CUDA installation, without which nothing makes NVIDIA machine code."""
+def cuda_path(project: Project) -> Path | None:
+    """The CUDA installation that clang finds."""
     done = subprocess.run([project.stock / "bin/clang", "-v"], capture_output=True, text=True)
-    return "Found CUDA installation" in done.stderr
+    found = re.search(r"^Found CUDA installation: (.*), version", done.stderr, re.MULTILINE)
+    return Path(found[1]) if found else None
+
+
+def has_cuda(project: Project) -> bool:
+    """Without CUDA, nothing makes NVIDIA machine code."""
+    return cuda_path(project) is not None
 
 
 def run_on_virtual_gpu(

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from . import conda
 from .process import capture
 from .project import Project
 
@@ -70,3 +71,31 @@ def read_resources(project: Project, program: Path, log: str, function: str) -> 
         find(entry + r"\.private_segment_fixed_size: +(\d+)", notes),
         size,
     )
+
+
+def _nvidia_bytes_in_flight(code: str) -> int:
+    pending: set[int] = set()
+    for line in code.splitlines():
+        if load := re.search(r"LDG\.E\.128\S* R(\d+)", line):
+            pending |= {int(load[1]) + word for word in range(4)}
+        elif "LDG" not in line and not pending.isdisjoint(map(int, re.findall(r"\bR(\d+)", line))):
+            break
+    return 4 * len(pending)
+
+
+def _amd_bytes_in_flight(code: str) -> int:
+    """The loads for an unaligned address may look the same, so stop at a branch too."""
+    run = re.search(r"global_load_dwordx4.*?(vmcnt|branch)", code, re.DOTALL)
+    return 16 * run[0].count("global_load_dwordx4") if run else 0
+
+
+def read_bytes_in_flight(project: Project, program: Path, arch: str, function: str) -> int:
+    """How much the kernel in `function` asks for, in 16-byte loads, before it uses any of it."""
+    image = _extract(project, program)
+    kernel = rf"__omp_offloading_\w+_{function}_l\d+"
+    if arch.startswith("sm_"):
+        tools = conda.install(project.build / "nvdisasm", ["cuda-nvdisasm=13.0"], ["nvdisasm"])
+        code = capture([tools / "nvdisasm", "--print-code", image]).decode()
+        return _nvidia_bytes_in_flight(re.split(rf"\n\.text\.{kernel}:", code)[1].split("\n.text.")[0])
+    code = _tool(project, "llvm-objdump", "--disassemble", image)
+    return _amd_bytes_in_flight(re.split(rf"<{kernel}>:", code)[1].split("\n\n")[0])

@@ -3,41 +3,31 @@
 import json
 import os
 import shlex
-import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from . import debian, series
-from .process import Command, ForkError, capture, say, show
+from . import conda, debian, series
+from .process import Command, capture, say
 from .project import Project
 from .quick import runtimes
 from .quick.graph import compiler_flags
 
-_PYTHON_TOOLS = ("ruff=0.16", "mypy")
+_OWN_FOLDERS = ("benchmarks", "examples", "utils/tests/inputs")
 # A test's comments hold its commands and expectations, which must not be rewrapped.
 _TEST_STYLE = "--style={BasedOnStyle: LLVM, ReflowComments: false}"
-
-
-def _python_tools(project: Project) -> Path:
-    prefix = project.build / "deps"
-    if not all((prefix / "bin" / name.split("=")[0]).exists() for name in _PYTHON_TOOLS):
-        if not shutil.which("micromamba"):
-            raise ForkError("ruff and mypy come from conda-forge; install micromamba to get them")
-        action = "install" if (prefix / "conda-meta").is_dir() else "create"
-        options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
-        show(["micromamba", action, *options, "-p", prefix, *_PYTHON_TOOLS], "micromamba failed")
-    return prefix / "bin"
 
 
 def _parse_flags(project: Project, file: Path, runtime_commands: dict[Path, str]) -> list[str]:
     """The flags with which clang-tidy can parse `file`."""
     tree = project.tree
+    resources = f"-resource-dir={project.toolchain}/lib/clang/{project.major}"
     if file in runtime_commands:
         words = shlex.split(runtime_commands[file])
-        return [word for word in words if word.startswith(("-I", "-D", "-std", "-fno-"))]
-    if "test" in file.parts or "examples" in file.parts:
-        return ["-fopenmp", f"-resource-dir={project.toolchain}/lib/clang/{project.major}"]
+        kept = [word for word in words if word.startswith(("-I", "-D", "-std", "-fno-"))]
+        return [*kept, resources]
+    if "test" in file.parts or not file.is_relative_to(tree):
+        return ["-fopenmp", resources]
     flags = [*compiler_flags(project), f"-I{tree}/llvm/include"]
     if "DeviceRTL" in file.parts:
         device = ["-fopenmp", "-DOMPTARGET_DEVICE_RUNTIME", "-DSHARED_SCRATCHPAD_SIZE=512"]
@@ -48,8 +38,9 @@ def _parse_flags(project: Project, file: Path, runtime_commands: dict[Path, str]
 def _cpp_checks(project: Project, fix: bool) -> list[Command]:
     tools = project.stock / "bin"
     added = (path for topic in series.parse(series.read(project.root)) for path in topic.added)
-    files = [*(project.tree / path for path in added), *(project.root / "examples").iterdir()]
-    files = [file for file in files if file.suffix in (".c", ".cpp", ".h")]
+    files = [project.tree / path for path in added]
+    files += (file for folder in _OWN_FOLDERS for file in (project.root / folder).iterdir())
+    files = [file for file in files if file.suffix in (".c", ".cpp", ".cu", ".h")]
     tests = [file for file in files if "test" in file.parts]
     formatter: Command = [tools / "clang-format", *(["-i"] if fix else ["--dry-run", "-Werror"])]
     checks: list[Command] = [
@@ -66,13 +57,14 @@ def _cpp_checks(project: Project, fix: bool) -> list[Command]:
     return checks + [
         [*tidy, f"--header-filter={headers}", file, "--", *_parse_flags(project, file, commands)]
         for file in files
-        if file.suffix != ".h"
+        # CUDA sources do not parse without the toolkit.
+        if file.suffix in (".c", ".cpp")
     ]
 
 
 def run(project: Project, fix: bool) -> int:
     debian.install([f"clang-{tool}-{project.major}" for tool in ("format", "tidy")])
-    tools = _python_tools(project)
+    tools = conda.install(project.build / "deps", ["ruff=0.16", "mypy"], ["ruff", "mypy"])
     python: list[Command] = [[tools / "ruff", "format", "--quiet"]]
     if not fix:
         python = [[*python[0], "--diff"], [tools / "ruff", "check", "--quiet"], [tools / "mypy"]]

@@ -1,6 +1,8 @@
 """Properties of the code that a whole compile and link gives."""
 
 import itertools
+import re
+from collections import Counter
 
 from fork import bench, compilers, devicecode
 from fork.compilers import JIT, TARGETS
@@ -46,3 +48,20 @@ class GeneratedCode(TemporaryFolder):
             with self.subTest(arch):
                 self.assertEqual(used[0], used[1])
                 self.assertEqual(used[0].stack, 0)
+
+    def test_full_occupancy_with_loads_in_flight(self):
+        # 65,536 registers for 2,048 threads, and 512 for 8 waves.
+        limits = {"sm_90": 32, "gfx90a": 64}
+        for arch in TARGETS if compilers.has_cuda(PROJECT) else TARGETS[1:]:
+            for case, (used, in_flight) in bench.read_cases(PROJECT, arch, self.folder).items():
+                with self.subTest(arch=arch, case=case):
+                    self.assertLessEqual(used.registers, limits[arch])
+                    self.assertEqual(used.stack, 0)
+                    self.assertGreaterEqual(in_flight, 32)
+
+    def test_short_shuffles_use_dpp(self):
+        program = self.folder / "program"
+        OURS.build("gfx90a", ["-O2", JIT, bench.write_program(self.folder, 1)], program)
+        calls = re.findall(r"call .*@llvm.amdgcn.(update.dpp|ds.bpermute)", devicecode.read_ir(PROJECT, program))
+        # Two words, in two folds: distances 32 and 16, and then 8, 4, 2 and 1.
+        self.assertEqual(Counter(calls), {"ds.bpermute": 8, "update.dpp": 16})

@@ -3,7 +3,7 @@
 
 // RUN: %libomptarget-compileoptxx-run-and-check-generic
 // RUN: %under-seeds
-// CHECK: 160 checks, 0 failed
+// CHECK: 159 checks, 0 failed
 
 #include "Inputs/check.h"
 
@@ -115,10 +115,11 @@ static void checkWrappingIndex(unsigned Start) {
   constexpr long Range = 1L << 32;
   char *Memory = static_cast<char *>(omp_target_alloc(Range + 2 * N, 0));
   char *X = Memory + 8;
-#pragma omp target is_device_ptr(X)
-  for (int I = 0; I < N; ++I) {
-    X[I] = X[Range - 1 - I] = 1;
-    X[Range + I] = 2;
+  for (char *Part : {X, X + Range - N, X + Range}) {
+    const char Value = Part == X + Range ? 2 : 1;
+#pragma omp target is_device_ptr(Part)
+    for (int I = 0; I < N; ++I)
+      Part[I] = Value;
   }
   long S = 0;
   LOOP(is_device_ptr(X))
@@ -140,14 +141,13 @@ static void checkClauses() {
   }
   EXPECT(Last, Whole - 1);
 
+  // This schedule says which thread runs an iteration.
   S = 0;
-  LOOP(schedule(static, 1))
-  for (int I = 1; I < N; ++I) {
-    S += A[I];
-    B[I] = omp_get_thread_num();
-  }
-  EXPECT(B[2], 1);
-  EXPECT(B[3], 2);
+#pragma omp target teams distribute parallel for reduction(+ : S) num_teams(1) \
+    schedule(static, 1)
+  for (int I = 0; I < N; ++I)
+    S += A[I] * (omp_get_thread_num() != I % omp_get_num_threads());
+  EXPECT(S, 0);
 }
 
 // Alignment picks the instructions, but not the order of the sum.

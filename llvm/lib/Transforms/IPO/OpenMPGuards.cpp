@@ -64,7 +64,7 @@ struct ObjectWalker {
   /// Return whether all callers are known.
   bool visitArguments(Argument &Parameter) {
     SmallVector<Value *> Passed;
-    auto Collect = [&](AbstractCallSite Site) {
+    auto Collect = [&](const AbstractCallSite &Site) {
       return Passed.emplace_back(Site.getCallArgOperand(Parameter)) != nullptr;
     };
     if (!A.checkForAllCallSites(Collect, *Parameter.getParent(),

@@ -22,7 +22,7 @@ int main(int Count, char **Arguments) {
     // OTHER:      divergent barrier in kernel __omp_offloading_
     // OTHER-NEXT: reached by team 0, thread 0 at {{.*}}barriers.c:[[#@LINE+3]]
     // OTHER-NEXT: another barrier reached by team 0, thread 64 at {{.*}}barriers.c:[[#@LINE+4]]
-    if (Case != 'o' || omp_get_thread_num() < 64) {
+    if (Case != 'o' || omp_get_thread_num() < 64) { // NOLINT(*-branch-clone)
 #pragma omp barrier
     } else {
 #pragma omp barrier
