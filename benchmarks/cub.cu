@@ -1,5 +1,6 @@
 // The cases of openmp.cpp, with CUB's DeviceReduce at its best: its temporary
-// storage is allocated once, and it writes the result straight to pinned memory.
+// storage is allocated once, and it writes the result straight to pinned
+// memory.
 
 #include "harness.h"
 
@@ -67,9 +68,9 @@ template <typename T> static T sum(const T *X, int N) {
 
 static double dot(const double *X, const double *Y, int N) {
   return run<double>([&](void *Storage, size_t &Size, double *Result) {
-    return cub::DeviceReduce::TransformReduce(Storage, Size,
-                                              thrust::make_zip_iterator(X, Y),
-                                              Result, N, Add(), Multiply(), 0.0);
+    return cub::DeviceReduce::TransformReduce(
+        Storage, Size, thrust::make_zip_iterator(X, Y), Result, N, Add(),
+        Multiply(), 0.0);
   });
 }
 

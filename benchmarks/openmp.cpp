@@ -104,9 +104,7 @@ int main(int Argc, char **Argv) {
     // A copy reads each byte and writes it.
     measureAndCheck(
         "copy", N, 16,
-        [&] {
-          return omp_target_memcpy(Copy, X, N * 8, 0, 0, Device, Device);
-        },
+        [&] { return omp_target_memcpy(Copy, X, N * 8, 0, 0, Device, Device); },
         [&](int Status) {
           return !Status && sumAndMax(Copy, N) == Right.getSumAndMax();
         });

@@ -21,7 +21,8 @@ using namespace llvm;
 static std::string getTarget(MemoryBufferRef Image) {
   if (auto Triple = expectedToStdOptional(getBitcodeTargetTriple(Image)))
     return *Triple;
-  auto Object = expectedToStdOptional(object::ObjectFile::createObjectFile(Image));
+  auto Object =
+      expectedToStdOptional(object::ObjectFile::createObjectFile(Image));
   if (!Object)
     return "an unknown target";
   const StringRef Family = Triple::getArchTypeName((*Object)->getArch());

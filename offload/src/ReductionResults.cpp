@@ -50,7 +50,8 @@ ReductionResultsTy::ReductionResultsTy(DeviceTy &Device,
     const uint64_t ItemSize = Args.ArgSizes[I];
     const uint64_t Offset =
         alignTo(Size, std::min(PowerOf2Ceil(ItemSize), MaxAlignment));
-    Items.push_back({I, static_cast<char *>(Args.ArgPtrs[I]), ItemSize, Offset});
+    Items.push_back(
+        {I, static_cast<char *>(Args.ArgPtrs[I]), ItemSize, Offset});
     Size = Offset + ItemSize;
   }
 }
@@ -74,7 +75,8 @@ bool ReductionResultsTy::isPrivateToLaunch(uint32_t Argument) const {
   auto Overlaps = [&](void *Other, int64_t OtherSize) {
     const int64_t Distance =
         omp::target::getPtrDiff(/*End=*/Other, /*Begin=*/Variable);
-    return Distance < VariableSize && Distance > -std::max<int64_t>(OtherSize, 1);
+    return Distance < VariableSize &&
+           Distance > -std::max<int64_t>(OtherSize, 1);
   };
   for (uint32_t I = 0; I != Args.NumArgs; ++I) {
     if (Args.ArgMappers && Args.ArgMappers[I])
@@ -94,7 +96,8 @@ bool ReductionResultsTy::isPrivateToLaunch(uint32_t Argument) const {
 int ReductionResultsTy::send() {
   if (Items.empty())
     return OFFLOAD_SUCCESS;
-  static const UInt64Envar MaxHostBytes("LIBOMPTARGET_REDUCTION_HOST_BYTES", 64);
+  static const UInt64Envar MaxHostBytes("LIBOMPTARGET_REDUCTION_HOST_BYTES",
+                                        64);
   if (acquire(Device, ScratchPoolTy::KindTy::Host, Size, HostBlock) ||
       (Size > MaxHostBytes.get() &&
        acquire(Device, ScratchPoolTy::KindTy::Device, Size, DeviceBlock)))
@@ -124,14 +127,14 @@ int ReductionResultsTy::receive() {
                                          static_cast<int64_t>(Size), AsyncInfo))
     return OFFLOAD_FAIL;
 
-  AsyncInfo.addPostProcessingFunction(
-      [&Scratch = getScratch(Device), Items = Items, HostBlock = HostBlock,
-       DeviceBlock = DeviceBlock] {
-        for (const ItemTy &Item : Items)
-          std::memcpy(Item.Variable, HostBlock + Item.Offset, Item.Size);
-        if (DeviceBlock && report(Scratch.release(DeviceBlock)))
-          return static_cast<int>(OFFLOAD_FAIL);
-        return report(Scratch.release(HostBlock));
-      });
+  AsyncInfo.addPostProcessingFunction([&Scratch = getScratch(Device),
+                                       Items = Items, HostBlock = HostBlock,
+                                       DeviceBlock = DeviceBlock] {
+    for (const ItemTy &Item : Items)
+      std::memcpy(Item.Variable, HostBlock + Item.Offset, Item.Size);
+    if (DeviceBlock && report(Scratch.release(DeviceBlock)))
+      return static_cast<int>(OFFLOAD_FAIL);
+    return report(Scratch.release(HostBlock));
+  });
   return OFFLOAD_SUCCESS;
 }

@@ -150,7 +150,9 @@ def run(project: Project) -> int:
     _describe_cases(project)
     gpus = running.installed_gpus(project)
     if not gpus:
-        print("There is no GPU, so speed is not measured. --bundle DIR packs that for another machine.")
+        print(
+            "There is no GPU, so speed is not measured. --bundle DIR packs that for another machine."
+        )
         return 0
     folder = project.build / "bench"
     bundle.write(project, folder / "bundle", gpus[0])

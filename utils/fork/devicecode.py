@@ -96,6 +96,8 @@ def read_bytes_in_flight(project: Project, program: Path, arch: str, function: s
     if arch.startswith("sm_"):
         tools = conda.install(project.build / "nvdisasm", ["cuda-nvdisasm=13.0"], ["nvdisasm"])
         code = capture([tools / "nvdisasm", "--print-code", image]).decode()
-        return _nvidia_bytes_in_flight(re.split(rf"\n\.text\.{kernel}:", code)[1].split("\n.text.")[0])
+        return _nvidia_bytes_in_flight(
+            re.split(rf"\n\.text\.{kernel}:", code)[1].split("\n.text.")[0]
+        )
     code = _tool(project, "llvm-objdump", "--disassemble", image)
     return _amd_bytes_in_flight(re.split(rf"<{kernel}>:", code)[1].split("\n\n")[0])

@@ -62,6 +62,8 @@ class GeneratedCode(TemporaryFolder):
     def test_short_shuffles_use_dpp(self):
         program = self.folder / "program"
         OURS.build("gfx90a", ["-O2", JIT, bench.write_program(self.folder, 1)], program)
-        calls = re.findall(r"call .*@llvm.amdgcn.(update.dpp|ds.bpermute)", devicecode.read_ir(PROJECT, program))
+        calls = re.findall(
+            r"call .*@llvm.amdgcn.(update.dpp|ds.bpermute)", devicecode.read_ir(PROJECT, program)
+        )
         # Two words, in two folds: distances 32 and 16, and then 8, 4, 2 and 1.
         self.assertEqual(Counter(calls), {"ds.bpermute": 8, "update.dpp": 16})

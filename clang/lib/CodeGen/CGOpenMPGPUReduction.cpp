@@ -69,7 +69,8 @@ static llvm::Function *emitCombiner(CodeGenModule &CGM, SourceLocation Loc,
 /// `L = L op R ? L : R`. A declared reduction is a call.
 static gpu::IntegerOperation classify(QualType Ty, const Expr *Operation) {
   using gpu::IntegerOperation;
-  const auto *Assignment = dyn_cast<BinaryOperator>(Operation->IgnoreImplicit());
+  const auto *Assignment =
+      dyn_cast<BinaryOperator>(Operation->IgnoreImplicit());
   if (!Assignment || !Ty->isBuiltinType() || !Ty->isIntegerType())
     return IntegerOperation::None;
   const Expr *Value = Assignment->getRHS()->IgnoreParenImpCasts();

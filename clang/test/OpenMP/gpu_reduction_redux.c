@@ -9,7 +9,7 @@
 
 // OLD-NOT: llvm.nvvm.redux
 
-#pragma omp declare reduction(own : int : omp_out = omp_out + 2 * omp_in)
+#pragma omp declare reduction(own:int : omp_out = omp_out + 2 * omp_in)
 
 #pragma omp begin declare target
 // CHECK-LABEL: define {{.*}}@integers(

@@ -54,8 +54,8 @@ uint32_t __kmpc_gpu_team_id() { return mapping::getBlockIdInKernel(); }
 uint32_t __kmpc_gpu_num_teams() { return mapping::getNumberOfBlocksInKernel(); }
 
 /// The first \p NumLanes lanes of a warp call this together. The first
-/// \p Distance of them get the \p Word of the lane that much further up, if that
-/// is one of the callers.
+/// \p Distance of them get the \p Word of the lane that much further up, if
+/// that is one of the callers.
 int32_t __kmpc_gpu_shuffle_down(int32_t Word, uint32_t Distance,
                                 uint32_t NumLanes) {
 #if defined(__AMDGCN__) && !defined(__GFX7__)

@@ -34,7 +34,7 @@ static void checkMixedSizes() {
 }
 
 static void checkSection(long *P) {
-  LOOP(reduction(+ : P[2 : 2])) { P[2 + I % 2] += 1; }
+  LOOP(reduction(+ : P [2:2])) { P[2 + I % 2] += 1; }
   EXPECT(P[1], 1);
   EXPECT(P[2], 2 + N / 2);
   EXPECT(P[3], 3 + N / 2);
@@ -74,9 +74,7 @@ static void checkOtherReferences() {
   const long *const Host = &S;
   const auto Address = reinterpret_cast<unsigned long>(Host);
   const long *P = Host;
-  LOOP(reduction(+ : S)) {
-    S += reinterpret_cast<unsigned long>(P) != Address;
-  }
+  LOOP(reduction(+ : S)) { S += reinterpret_cast<unsigned long>(P) != Address; }
   EXPECT(S, N);
 
   S = 0;
@@ -91,8 +89,8 @@ static void checkConcurrent() {
   for (int Task = 0; Task < NumTasks; ++Task) {
     long *S = &Sums[Task];
     for (int Round = 0; Round < 2; ++Round) {
-      LOOP(reduction(+ : S[0 : 1]) num_teams(2 + Task) nowait
-               depend(inout : S[0]) device(Task % omp_get_num_devices())) {
+      LOOP(reduction(+ : S [0:1]) num_teams(2 + Task) nowait depend(
+          inout : S[0]) device(Task % omp_get_num_devices())) {
         S[0] += Task;
       }
     }

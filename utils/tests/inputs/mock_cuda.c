@@ -24,8 +24,9 @@ int cuDeviceGet(int *Device, int Ordinal) { return *Device = Ordinal, 0; }
 
 int cuDeviceGetAttribute(int *Value, int Attribute, int Device) {
   const int SM = (int)strtol(getenv("MOCK_SM"), NULL, 10);
-  const int Values[200] = {[2] = 1024,  [5] = 1 << 30,  [10] = 32,     [16] = 100,
-                           [39] = 2048, [75] = SM / 10, [76] = SM % 10};
+  const int Values[200] = {
+      [2] = 1024,  [5] = 1 << 30,  [10] = 32,     [16] = 100,
+      [39] = 2048, [75] = SM / 10, [76] = SM % 10};
   return *Value = Values[Attribute], 0;
 }
 

@@ -40,7 +40,8 @@ static void dropLoneLaunchBound(Function &Body) {
   Name.consume_back("_debug__");
   auto Says = [Kernel = M.getFunction(Name)](MDNode *Node, StringRef Key) {
     return Node->getNumOperands() == 3 && Node->getOperand(1).equalsStr(Key) &&
-           mdconst::dyn_extract_or_null<Function>(Node->getOperand(0)) == Kernel;
+           mdconst::dyn_extract_or_null<Function>(Node->getOperand(0)) ==
+               Kernel;
   };
   const SmallVector<MDNode *> Nodes(Annotations->operands());
   if (any_of(Nodes, [&](MDNode *Node) { return Says(Node, "minctasm"); }))

@@ -111,8 +111,8 @@ public:
         all_of(Loads, [&](LoadInst *Load) { return isConsecutive(*Load); })) {
       Result.Width = Result.Size;
       for (const LoadInst *Load : Loads)
-        Result.Width = std::min<uint64_t>(Result.Width,
-                                          MaxLoadSize / getSize(*Load));
+        Result.Width =
+            std::min<uint64_t>(Result.Width, MaxLoadSize / getSize(*Load));
     }
     return Result;
   }
@@ -211,8 +211,8 @@ private:
     if (V == &Iteration || L.isLoopInvariant(V) || !Seen.insert(V).second)
       return true;
     auto *I = cast<Instruction>(V);
-    return !isa<AllocaInst, FreezeInst, PHINode>(I) && !I->mayReadOrWriteMemory() &&
-           !I->mayHaveSideEffects() &&
+    return !isa<AllocaInst, FreezeInst, PHINode>(I) &&
+           !I->mayReadOrWriteMemory() && !I->mayHaveSideEffects() &&
            all_of(I->operand_values(), [&](Value *Operand) {
              return canComputeAhead(Operand, L, Seen);
            });
@@ -388,7 +388,8 @@ private:
       SmallVector<Value *> Rows;
       for (unsigned Item = 0; Item != Tile.Size; Item += Tile.Width) {
         PHINode *Row = PHINode::Create(RowTy, 2, "omp.tile.row", Join->begin());
-        Value *Address = Wide.CreatePtrAdd(First, emitOffset(Wide, *Load, Item));
+        Value *Address =
+            Wide.CreatePtrAdd(First, emitOffset(Wide, *Load, Item));
         Row->addIncoming(emitLoad(Wide, *Load, RowTy, Address,
                                   Align(Tile.Width * getSize(*Load))),
                          WideEnd->getParent());
