@@ -1,7 +1,5 @@
 """The benchmark's tables."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from statistics import geometric_mean
 

@@ -9,8 +9,9 @@
 #ifndef OMPTARGET_MISSING_IMAGE_H
 #define OMPTARGET_MISSING_IMAGE_H
 
+#include "Shared/APITypes.h"
+
 struct PluginManager;
-struct __tgt_bin_desc;
 
 /// Given that no device takes an image of \p Desc, print a warning for each
 /// kind of GPU that the machine has. Without one, the program would run on the

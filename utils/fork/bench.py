@@ -150,9 +150,7 @@ def run(project: Project) -> int:
     _describe_cases(project)
     gpus = running.installed_gpus(project)
     if not gpus:
-        print(
-            "There is no GPU, so speed is not measured. --bundle DIR packs that for another machine."
-        )
+        print("There is no GPU, so speed is not measured. For another machine, use --bundle DIR.")
         return 0
     folder = project.build / "bench"
     bundle.write(project, folder / "bundle", gpus[0])

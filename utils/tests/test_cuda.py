@@ -18,7 +18,7 @@ PROGRAM = """
 static void *sum(void *x) {
   double s = 0;
 #pragma omp target teams distribute parallel for reduction(+ : s) is_device_ptr(x)
-  for (long i = 0; i < (x ? 1L << 28 : 0); ++i)
+  for (long i = 0; i < (x ? N : 0); ++i)
     s += ((double *)x)[i];
   return 0;
 }
@@ -68,8 +68,8 @@ class Plugin(CudaTest):
         capture([CLANG, "-shared", "-fPIC", mock, rest, "-o", self.folder / "libcuda.so.1"])
         self.program = self.folder / "program"
 
-    def build(self, arch, *flags):
-        (self.folder / "sum.c").write_text(PROGRAM)
+    def build(self, arch, *flags, length=1 << 28):
+        (self.folder / "sum.c").write_text(f"#define N {length}L{PROGRAM}")
         compilers.ours(PROJECT).build(arch, ["-O2", self.folder / "sum.c", *flags], self.program)
 
     def run_on(self, sm, *arguments, **env):
@@ -101,6 +101,10 @@ class Plugin(CudaTest):
         )
         done = self.run_on(90, "go", LIBOMPTARGET_CUDA_STREAM_BUSYWAIT="0")
         self.assertIn("0 copies, 1 sleeps", done.stdout)
+
+    def test_grid_has_a_team_for_each_tile(self):
+        self.build("sm_90", length=5 * 128 * 8)
+        self.assertIn("launch 5x128 ", self.run_on(90, "go").stdout)
 
     def test_says_why_the_gpu_is_not_used(self):
         for arch in ("sm_90", "gfx90a"):
