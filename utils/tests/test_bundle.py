@@ -25,6 +25,7 @@ class Bundle(TemporaryFolder):
 
         # The loader lists each library that it starts.
         env = {"PATH": "/usr/bin", "LD_DEBUG": "libs", "LD_DEBUG_OUTPUT": f"{self.folder}/loader"}
+        env["TMPDIR"] = str(self.folder)
         command = [moved / "run", "--virtual"]
         done = subprocess.run(command, cwd=self.folder, env=env, capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
@@ -33,7 +34,8 @@ class Bundle(TemporaryFolder):
 
         logs = (log.read_text() for log in self.folder.glob("loader.*"))
         loaded = "".join(log for log in logs if "libomptarget" in log)
-        outside = set(re.findall(r"calling init: (?!/tmp/)\S*/(\S+)\.so", loaded))
+        unpacked = re.escape(str(self.folder))
+        outside = set(re.findall(rf"calling init: (?!{unpacked}).*/(\S+)\.so", loaded))
         self.assertLessEqual(outside, {"ld-linux-x86-64", "libc", "libm"})
         self.assertIn("libc", outside)
 
