@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import debian
-from .process import ForkError, capture
+from .process import ForkError, capture, write_if_changed
 from .project import Project
 
 TARGETS = ("sm_90", "gfx90a")
@@ -49,9 +49,9 @@ def stock(project: Project) -> Compiler:
         cuda = project.build / "stock-cuda"
         for folder in ("bin", "include", "lib64", "nvvm/libdevice"):
             (cuda / folder).mkdir(parents=True, exist_ok=True)
-        (cuda / "include/cuda.h").write_text("#define CUDA_VERSION 12000\n")
+        write_if_changed(cuda / "include/cuda.h", b"#define CUDA_VERSION 12000\n")
         libdevice = cuda / "nvvm/libdevice/libdevice.10.bc"
-        capture([project.stock / "bin/llvm-as", "-o", libdevice])
+        write_if_changed(libdevice, capture([project.stock / "bin/llvm-as", "-o", "-"]))
         flags.append(f"--cuda-path={cuda}")
     return Compiler("stock", project.stock / "bin/clang", tuple(flags))
 

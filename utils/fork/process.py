@@ -38,7 +38,7 @@ def capture(
 
 def show(command: Command, failure: str, *, env: Mapping[str, str] | None = None) -> None:
     """Run a command whose progress the user watches. Standard output stays clean."""
-    done = subprocess.run(command, env={**os.environ, **(env or {})}, stdout=sys.stderr)
+    done = subprocess.run(command, env={**os.environ, **(env or {})}, stdout=sys.__stderr__)
     if done.returncode:
         raise ForkError(failure)
 

@@ -1,11 +1,13 @@
 """./fork test: the suites, and the count at the end."""
 
+import io
 import os
-import sys
 import unittest
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
-from . import lit
+from . import compilers, lit
 from .git import BASE, Git
 from .process import say
 from .project import Project
@@ -42,9 +44,11 @@ def _suite_paths(project: Project, suite: str) -> list[str]:
     )
 
 
-def _run_python_tests(project: Project) -> Counter[str]:
-    tests = unittest.defaultTestLoader.discover(str(project.root / "utils/tests"))
-    result = unittest.TextTestRunner(stream=sys.stdout, buffer=True).run(tests)
+def _run_python_file(file: Path) -> Counter[str]:
+    tests = unittest.defaultTestLoader.discover(str(file.parent), file.name)
+    output = io.StringIO()
+    result = unittest.TextTestRunner(stream=output, buffer=True).run(tests)
+    print(f"{file.name}: {output.getvalue()}", flush=True)
     # A test with several failing subtests is one failure.
     problems = (test for test, _ in (*result.failures, *result.errors))
     failed = len({getattr(test, "test_case", test).id() for test in problems})
@@ -52,6 +56,13 @@ def _run_python_tests(project: Project) -> Counter[str]:
     return Counter(
         passed=max(result.testsRun - failed - skipped, 0), failed=failed, skipped=skipped
     )
+
+
+def _run_python_tests(project: Project) -> Counter[str]:
+    compilers.stock(project)  # Fetch its runtimes before several files want them at once.
+    files = sorted((project.root / "utils/tests").glob("test_*.py"))
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        return sum(pool.map(_run_python_file, files), Counter[str]())
 
 
 def run(project: Project, only: list[str]) -> int:

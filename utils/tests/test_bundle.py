@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import unittest
+from unittest import mock
 from xml.etree import ElementTree
 
 from fork import bundle, compilers
@@ -15,13 +16,20 @@ sys.path.append(str(ROOT / "benchmarks"))
 import report
 from results import Timing
 
+BUILDS = ("ours", "stock, 1 in the file", "thread_limit(256)")
+TESTS = ("host_threads", "results")
+
 
 class Bundle(TemporaryFolder):
     def test_runs_from_another_folder(self):
         arch = "sm_90" if compilers.has_cuda(PROJECT) else "gfx90a"
-        bundle.write(PROJECT, self.folder / "first", arch)
+        # One program of each kind. The others take minutes to build, and about 1 MiB.
+        builds = {name: bundle._BUILDS[name] for name in BUILDS}
+        tests = [test for test in bundle._self_checking_tests(PROJECT) if test.stem in TESTS]
+        with mock.patch.multiple(bundle, _BUILDS=builds, _self_checking_tests=lambda _: tests):
+            bundle.write(PROJECT, self.folder / "first", arch)
         moved = (self.folder / "first").rename(self.folder / "moved away")
-        self.assertLessEqual(sum(file.stat().st_size for file in moved.iterdir()), 55 << 20)
+        self.assertLessEqual(sum(file.stat().st_size for file in moved.iterdir()), 53 << 20)
 
         # The loader lists each library that it starts.
         env = {"PATH": "/usr/bin", "LD_DEBUG": "libs", "LD_DEBUG_OUTPUT": f"{self.folder}/loader"}
@@ -29,7 +37,7 @@ class Bundle(TemporaryFolder):
         command = [moved / "run", "--virtual"]
         done = subprocess.run(command, cwd=self.folder, env=env, capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
-        self.assertRegex(done.stdout, r"(\d\d) of \1 tests passed; (\d+) of \2 measurements")
+        self.assertRegex(done.stdout, r"2 of 2 tests passed; (\d+) of \1 measurements")
         self.assertIn("not GPU times", done.stdout)
 
         logs = (log.read_text() for log in self.folder.glob("loader.*"))
@@ -40,8 +48,7 @@ class Bundle(TemporaryFolder):
         self.assertIn("libc", outside)
 
         timings = json.loads((self.folder / "results/timings.json").read_text())
-        builds = {timing["build"] for timing in timings}
-        self.assertLessEqual({"ours", "stock", "ours, 64 in the file", "thread_limit(256)"}, builds)
+        self.assertEqual({timing["build"] for timing in timings}, {*BUILDS, *bundle._SETTINGS})
         plot = ElementTree.parse(self.folder / "results/plot.svg")
         self.assertEqual(len(plot.findall(".//{*}g")), 6)
 

@@ -37,7 +37,7 @@ ONE_WARP = """
     initializer(omp_priv = omp_orig)
 int main(void) {
   int m = 5;
-#pragma omp target teams distribute parallel for reduction(most : m) num_teams(3) thread_limit(8)
+#pragma omp target teams distribute parallel for reduction(most : m) num_teams(N) thread_limit(8)
   for (int i = 0; i < 100; ++i)
     m = i > m ? i : m;
   return m != 99;
@@ -45,10 +45,13 @@ int main(void) {
 """
 SMALL, LARGE = "-DLENGTH=1", "-DLENGTH=70"
 HARDWARE_BARRIER = r"@llvm\.nvvm\.barrier0\(|@llvm\.amdgcn\.s\.barrier\("
+WARP_BARRIER = r"@__kmpc_gpu_warp_barrier\("
 DEVICE_FENCE = r'@llvm\.nvvm\.membar\.gl\(|fence syncscope\("agent"\)'
 
 
 class Protocol(TemporaryFolder):
+    seed = ""
+
     def check(self, program, lines):
         """Run the program with `lines` as its device code."""
         module = self.folder / "module.ll"
@@ -57,6 +60,7 @@ class Protocol(TemporaryFolder):
             "OMP_TARGET_OFFLOAD": "mandatory",
             "LIBOMPTARGET_VGPU": "1",
             "LIBOMPTARGET_VGPU_CHECK": "1",
+            "LIBOMPTARGET_VGPU_SEED": self.seed,
             "LIBOMPTARGET_JIT_REPLACEMENT_MODULE": str(module),
         }
         return subprocess.run([program], env=os.environ | variables, capture_output=True, text=True)
@@ -97,4 +101,10 @@ class Protocol(TemporaryFolder):
 
     def test_one_warp(self):
         for arch in TARGETS:
-            self.assert_each_is_needed(arch, ONE_WARP, ["-O0"], {r"@__kmpc_gpu_warp_barrier\(": 1})
+            self.assert_each_is_needed(arch, ONE_WARP, ["-O0", "-DN=1"], {WARP_BARRIER: 1})
+
+    def test_teams_of_one_warp(self):
+        # The checker remembers two readers. In turn, those are the two that are ordered anyway.
+        self.seed = "1"
+        for arch in TARGETS:
+            self.assert_each_is_needed(arch, ONE_WARP, ["-O0", "-DN=3"], {WARP_BARRIER: 1})
