@@ -25,6 +25,7 @@
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/TargetParser.h"
 #include "llvm/Transforms/IPO/ExpandVariadics.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
 
 #include <cstring>
 #include <map>
@@ -277,6 +278,9 @@ Expected<std::unique_ptr<Image>> Image::load(MemoryBufferRef Bitcode,
     return Err;
   if (Error Err = verify(*M, "the device code is not valid IR"))
     return Err;
+  // At -O0, nearly all of a module is DeviceRTL that no kernel calls.
+  ModuleAnalysisManager NoAnalyses;
+  GlobalDCEPass().run(*M, NoAnalyses);
   if (Error Err = Result->lower(*M, Kind, CheckedMemory))
     return Err;
   if (Error Err = verify(*M, "the virtual GPU failed to translate the code"))
