@@ -36,6 +36,6 @@ target_include_directories(omptarget.rtl.vgpu PRIVATE src)
 
 if(NOT LLVM_LINK_LLVM_DYLIB)
   llvm_map_components_to_libnames(vgpu_llvm_libs IRReader OrcJIT ScalarOpts
-                                  native)
+                                  ipo native)
   target_link_libraries(omptarget.rtl.vgpu PRIVATE ${vgpu_llvm_libs})
 endif()
