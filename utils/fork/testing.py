@@ -15,11 +15,12 @@ from .project import Project
 # Upstream's tests of the code that the series changes. Each suite also has the tests that the
 # series adds or edits in its subproject, wherever those are.
 _UPSTREAM = {
-    "llvm": ["llvm/test/Transforms/OpenMP"],
+    "llvm": ["llvm/test/CodeGen/NVPTX", "llvm/test/Transforms/OpenMP"],
     "clang": [
         "clang/test/OpenMP",
         "clang/test/Driver/amdgpu-openmp-toolchain.c",
         "clang/test/Driver/fopenmp.c",
+        "clang/test/Driver/linker-wrapper-libs.c",
         "clang/test/Driver/linker-wrapper.c",
         "clang/test/Driver/openmp-offload-gpu.c",
         "clang/test/Driver/openmp-offload-jit.c",

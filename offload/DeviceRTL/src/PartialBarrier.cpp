@@ -24,7 +24,10 @@ using namespace ompx;
 #pragma omp begin declare target device_type(nohost)
 
 static constexpr uint32_t Round = 1U << 16;
-static uint32_t SHARED(Arrivals);
+
+namespace ompx::partial_barrier {
+uint32_t SHARED(Arrivals);
+} // namespace ompx::partial_barrier
 
 void partial_barrier::init(bool IsSPMD) {
   if (mapping::isInitialThreadInLevel0(IsSPMD))

@@ -47,10 +47,30 @@ def library_of(tree: Path, source: str) -> Library:
     raise ForkError(f"{source} is in no library of any CMakeLists.txt; add it to one")
 
 
+def include_folders(source: str) -> list[Path]:
+    """Where the private headers of `source` are."""
+    return list(Path(source).parents[:-2]) or [Path(source).parent]
+
+
+def _included_names(tree: Path, source: str) -> set[str]:
+    """The file names that `source` includes, itself or through private headers."""
+    files = [tree / source]
+    names = set()
+    for file in files:
+        # The main function of some tools is generated, and is not in the tree.
+        text = file.read_text() if file.exists() else ""
+        for name in re.findall(r'#\s*include "(.*?)"', text):
+            names.add(Path(name).name)
+            folders = (file.parent, *(tree / folder for folder in include_folders(source)))
+            headers = {(folder / name).resolve() for folder in folders}
+            files += [header for header in headers if header.is_file() and header not in files]
+    return names
+
+
 def generated_for(tree: Path, source: str) -> list[Generated]:
-    """The private generated headers that `source` may include."""
+    """The private generated headers that `source` includes. A back end's others take minutes."""
     result = []
-    for folder in Path(source).parents[:-2] or [Path(source).parent]:
+    for folder in include_folders(source):
         definitions = ""
         for call, arguments in _calls(tree, folder):
             if call == "set" and arguments[0] == "LLVM_TARGET_DEFINITIONS":
@@ -63,4 +83,5 @@ def generated_for(tree: Path, source: str) -> list[Generated]:
                 table = os.path.normpath(folder / name.removeprefix("${CMAKE_CURRENT_SOURCE_DIR}/"))
                 flags = (arguments[1],)
                 result.append(Generated(f"{folder}/{arguments[0]}", "clang-tblgen", table, flags))
-    return result
+    included = _included_names(tree, source) if result else set()
+    return [header for header in result if Path(header.path).name in included]

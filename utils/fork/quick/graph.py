@@ -98,7 +98,7 @@ class Graph:
     def _compile(self, source: str, file: Path | None = None) -> Path:
         tree = self.project.tree
         generated = [self._generate(g) for g in cmakelists.generated_for(tree, source)]
-        folders = [tree / parent for parent in Path(source).parents[:-2] or [Path(source).parent]]
+        folders = [tree / parent for parent in cmakelists.include_folders(source)]
         folders += sorted({header.parent for header in generated})
         flags = [f"-I{folder}" for folder in folders] + _PROJECT_FLAGS.get(source.split("/")[0], [])
         if source.endswith(".c"):

@@ -1,0 +1,102 @@
+//===- CGOpenMPKernelName.cpp - What a kernel is named after --------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "CGOpenMPKernelName.h"
+#include "CGOpenMPRuntime.h"
+#include "CodeGenFunction.h"
+#include "CodeGenModule.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+using namespace clang::CodeGen;
+
+StringRef CodeGen::getKernelParentName(CodeGenFunction &CGF) {
+  const Decl *Parent = CGF.CurFuncDecl;
+  if (!Parent)
+    for (const auto *Context = cast<DeclContext>(CGF.CurCodeDecl); Context;
+         Context = Context->getParent())
+      if (const auto *Function = dyn_cast<FunctionDecl>(Context))
+        Parent = Function;
+  // All variants of a constructor or destructor share their kernels.
+  if (const auto *D = dyn_cast<CXXConstructorDecl>(Parent))
+    return CGF.CGM.getMangledName(GlobalDecl(D, Ctor_Complete));
+  if (const auto *D = dyn_cast<CXXDestructorDecl>(Parent))
+    return CGF.CGM.getMangledName(GlobalDecl(D, Dtor_Complete));
+  return CGF.CGM.getMangledName(cast<FunctionDecl>(Parent));
+}
+
+static void findLambdas(const DeclContext &Context,
+                        llvm::SetVector<const CXXMethodDecl *> &Lambdas) {
+  for (const Decl *D : Context.decls()) {
+    const auto *Class = dyn_cast<CXXRecordDecl>(D);
+    if (Class && Class->isLambda()) {
+      // The instances of a generic lambda are handed over.
+      if (!Class->isDependentContext() && !Class->isGenericLambda())
+        Lambdas.insert(Class->getLambdaCallOperator());
+    } else if (const auto *Template = dyn_cast<ClassTemplateDecl>(D)) {
+      for (const auto *Instance : Template->specializations())
+        if (Template->isFirstDecl())
+          findLambdas(*Instance, Lambdas);
+    } else if (Class || isa<NamespaceDecl, LinkageSpecDecl, ExportDecl>(D)) {
+      findLambdas(*cast<DeclContext>(D), Lambdas);
+    }
+  }
+}
+
+void CodeGen::emitKernelsOfGlobalLambdas(CodeGenModule &CGM) {
+  CGOpenMPRuntime &Runtime = CGM.getOpenMPRuntime();
+  llvm::StringSet<> Missing;
+  Runtime.getOMPBuilder().OffloadInfoManager.actOnTargetRegionEntriesInfo(
+      [&](const llvm::TargetRegionEntryInfo &Entry, const auto &Kernel) {
+        if (!Kernel.getAddress())
+          Missing.insert(Entry.ParentName);
+      });
+  if (Missing.empty())
+    return;
+  llvm::SetVector<const CXXMethodDecl *> Lambdas;
+  findLambdas(*CGM.getContext().getTranslationUnitDecl(), Lambdas);
+  for (const CXXMethodDecl *Lambda : Lambdas)
+    if (Missing.contains(CGM.getMangledName(Lambda)))
+      Runtime.emitTargetGlobal(Lambda);
+}
+
+/// One file may be compiled several times, with different macros.
+static unsigned hashUnit(CodeGenModule &CGM) {
+  const SourceManager &SM = CGM.getContext().getSourceManager();
+  std::string Key;
+  llvm::raw_string_ostream OS(Key);
+  if (const FileEntry *Main = SM.getFileEntryForID(SM.getMainFileID()))
+    OS << Main->getUniqueID().getFile();
+  for (const auto &[Macro, IsUndef] : CGM.getPreprocessorOpts().Macros)
+    OS << (IsUndef ? "\n-U" : "\n-D") << Macro;
+  for (const std::string &Include : CGM.getPreprocessorOpts().Includes)
+    OS << "\n-include" << Include;
+  return llvm::xxh3_64bits(Key) & INT32_MAX;
+}
+
+void CodeGen::makeUniqueToUnit(CodeGenModule &CGM,
+                               llvm::TargetRegionEntryInfo &Entry) {
+  if (!CGM.getLangOpts().OpenMPIsTargetDevice) {
+    GlobalDecl Parent;
+    if (CGM.lookupRepresentativeDecl(Entry.ParentName, Parent) &&
+        !cast<NamedDecl>(Parent.getDecl())->isExternallyVisible())
+      Entry.DeviceID ^= hashUnit(CGM);
+    return;
+  }
+  // A device may have other macros than its host, so it takes the host's name.
+  CGM.getOpenMPRuntime()
+      .getOMPBuilder()
+      .OffloadInfoManager.actOnTargetRegionEntriesInfo(
+          [&](const llvm::TargetRegionEntryInfo &Host, const auto &) {
+            if (Host.FileID == Entry.FileID && Host.Line == Entry.Line &&
+                Host.ParentName == Entry.ParentName)
+              Entry.DeviceID = Host.DeviceID;
+          });
+}
