@@ -1,9 +1,10 @@
-// The cases of openmp.cpp, with CUB's DeviceReduce at its best: its temporary
+// The cases of openmp.cpp, with CUB at its best: its temporary
 // storage is allocated once, and it writes the result straight to pinned
 // memory.
 
 #include "harness.h"
 
+#include <cub/device/device_histogram.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <thrust/iterator/zip_iterator.h>
 
@@ -14,15 +15,15 @@ static void require(cudaError_t Status) {
   std::exit(1);
 }
 
-template <typename T> __global__ static void fill(T *X, bool IsLarge) {
+template <typename T> __global__ static void fill(T *X, Values Kind) {
   const long I = static_cast<long>(blockIdx.x) * blockDim.x + threadIdx.x;
-  X[I] = static_cast<T>(IsLarge ? largeValue(I) : smallValue(I));
+  X[I] = getValue<T>(Kind, I);
 }
 
-template <typename T> static T *makeArray(long N, bool IsLarge = false) {
+template <typename T> static T *makeArray(long N, Values Kind) {
   T *X = nullptr;
   require(cudaMalloc(&X, N * sizeof(T)));
-  fill<<<N / 256, 256>>>(X, IsLarge);
+  fill<<<N / 256, 256>>>(X, Kind);
   require(cudaDeviceSynchronize());
   return X;
 }
@@ -60,48 +61,45 @@ template <typename T, typename F> static T run(F Reduce) {
   return *Result;
 }
 
-template <typename T> static T sum(const T *X, int N) {
+template <typename T, int Factor> static T sum(const T *X, long N) {
   return run<T>([&](void *Storage, size_t &Size, T *Result) {
-    return cub::DeviceReduce::Sum(Storage, Size, X, Result, N);
+    return cub::DeviceReduce::Sum(Storage, Size, X, Result, int(N));
   });
 }
 
-static double dot(const double *X, const double *Y, int N) {
+static double dot(const double *X, const double *Y, long N) {
   return run<double>([&](void *Storage, size_t &Size, double *Result) {
     return cub::DeviceReduce::TransformReduce(
-        Storage, Size, thrust::make_zip_iterator(X, Y), Result, N, Add(),
+        Storage, Size, thrust::make_zip_iterator(X, Y), Result, int(N), Add(),
         Multiply(), 0.0);
   });
 }
 
-static double largest(const double *X, int N) {
+static double largest(const double *X, long N) {
   return run<double>([&](void *Storage, size_t &Size, double *Result) {
-    return cub::DeviceReduce::Max(Storage, Size, X, Result, N);
+    return cub::DeviceReduce::Max(Storage, Size, X, Result, int(N));
   });
 }
 
-static SumAndMax sumAndMax(const double *X, int N) {
+static SumAndMax sumAndMax(const double *X, long N) {
   return run<SumAndMax>([&](void *Storage, size_t &Size, SumAndMax *Result) {
     return cub::DeviceReduce::TransformReduce(
-        Storage, Size, X, Result, N, Add(), Duplicate(), SumAndMax{0, -1e300});
+        Storage, Size, X, Result, int(N), Add(), Duplicate(), SumAndMax{0, -1e300});
+  });
+}
+
+/// Atomics need the bins on the device, so they take a copy to reach the host.
+static Histogram histogram(const unsigned char *X, long N) {
+  static int *const Bins = makeArray<int>(256, Values::Small);
+  return run<Histogram>([&](void *Storage, size_t &Size, Histogram *Result) {
+    require(cub::DeviceHistogram::HistogramEven(Storage, Size, X, Bins, 257, 0,
+                                                256, int(N)));
+    return cudaMemcpyAsync(Result, Bins, sizeof(Histogram),
+                           cudaMemcpyDeviceToHost);
   });
 }
 
 int main(int Argc, char **Argv) {
-  const long Largest = getLargestLength(Argc, Argv);
-  const double *X = makeArray<double>(Largest, true);
-  const double *Y = makeArray<double>(Largest);
-  const float *Floats = makeArray<float>(Largest);
-  const int *Ints = makeArray<int>(Largest);
-
-  forEachLength(Largest, [&](const Answers &Right) {
-    const int N = static_cast<int>(Right.Length);
-    measure("sum double", N, 8, Right.LargeSum, [&] { return sum(X, N); });
-    measure("sum float", N, 4, Right.SmallSum, [&] { return sum(Floats, N); });
-    measure("sum int", N, 4, Right.SmallSum, [&] { return sum(Ints, N); });
-    measure("dot", N, 16, Right.Dot, [&] { return dot(X, Y, N); });
-    measure("max", N, 8, Right.Max, [&] { return largest(X, N); });
-    measure("sum and max", N, 8, Right.getSumAndMax(),
-            [&] { return sumAndMax(X, N); });
-  });
+  measureCases(getLargestLength(Argc, Argv),
+               [](const Answers &, const double *) {});
 }

@@ -6,6 +6,7 @@
 #define WARPFOLD_BENCHMARKS_HARNESS_H
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
@@ -38,6 +39,21 @@ EVERYWHERE inline int smallValue(uint64_t Index) {
   return static_cast<int>(randomBits(Index) & 3) * 2 - 3;
 }
 
+EVERYWHERE inline unsigned char byteValue(uint64_t Index) {
+  return randomBits(Index) >> 24;
+}
+
+using Histogram = std::array<int, 256>;
+
+enum class Values { Large, Small, Bytes };
+
+template <typename T> EVERYWHERE T getValue(Values Kind, uint64_t Index) {
+  if (Kind == Values::Bytes)
+    return byteValue(Index);
+  return static_cast<T>(Kind == Values::Large ? largeValue(Index)
+                                              : smallValue(Index));
+}
+
 struct SumAndMax {
   double Sum;
   double Max;
@@ -54,6 +70,7 @@ struct Answers {
   long SmallSum = 0;
   long Dot = 0;
   int Max = -(1 << 20);
+  Histogram Bins = {};
 
   void extendTo(long NewLength) {
     for (; Length < NewLength; ++Length) {
@@ -63,6 +80,7 @@ struct Answers {
       SmallSum += Small;
       Dot += static_cast<long>(Large) * Small;
       Max = std::max(Max, Large);
+      ++Bins[byteValue(Length)];
     }
   }
 
@@ -131,5 +149,40 @@ void measure(const char *Case, long Length, long BytesPerElement, T Expected,
     return Result == static_cast<decltype(Result)>(Expected);
   });
 }
+
+// Each program defines these, for data on the device.
+template <typename T> static T *makeArray(long N, Values Kind);
+template <typename T, int Factor = 1> static T sum(const T *X, long N);
+
+#ifndef REDUCTIONS
+
+static double dot(const double *X, const double *Y, long N);
+static double largest(const double *X, long N);
+static SumAndMax sumAndMax(const double *X, long N);
+static Histogram histogram(const unsigned char *X, long N);
+
+/// Measure every case at every size. \p More gets the answers and the doubles.
+template <typename F> void measureCases(long Largest, F More) {
+  const double *X = makeArray<double>(Largest, Values::Large);
+  const double *Y = makeArray<double>(Largest, Values::Small);
+  const float *Floats = makeArray<float>(Largest, Values::Small);
+  const int *Ints = makeArray<int>(Largest, Values::Small);
+  const auto *Bytes = makeArray<unsigned char>(Largest, Values::Bytes);
+
+  forEachLength(Largest, [&](const Answers &Right) {
+    const long N = Right.Length;
+    measure("sum double", N, 8, Right.LargeSum, [&] { return sum(X, N); });
+    measure("sum float", N, 4, Right.SmallSum, [&] { return sum(Floats, N); });
+    measure("sum int", N, 4, Right.SmallSum, [&] { return sum(Ints, N); });
+    measure("dot", N, 16, Right.Dot, [&] { return dot(X, Y, N); });
+    measure("max", N, 8, Right.Max, [&] { return largest(X, N); });
+    measure("sum and max", N, 8, Right.getSumAndMax(),
+            [&] { return sumAndMax(X, N); });
+    measure("histogram", N, 1, Right.Bins, [&] { return histogram(Bytes, N); });
+    More(Right, X);
+  });
+}
+
+#endif
 
 #endif // WARPFOLD_BENCHMARKS_HARNESS_H

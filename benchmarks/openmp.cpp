@@ -12,7 +12,7 @@
 #define CLAUSES
 #endif
 
-template <typename T, int Factor = 1> static T sum(const T *X, long N) {
+template <typename T, int Factor> static T sum(const T *X, long N) {
   T S = 0;
 #pragma omp target teams distribute parallel for reduction(+ : S) CLAUSES
   for (long I = 0; I < N; ++I)
@@ -20,7 +20,7 @@ template <typename T, int Factor = 1> static T sum(const T *X, long N) {
   return S;
 }
 
-template <typename T, bool IsLarge = false> static T *makeArray(long N) {
+template <typename T> static T *makeArray(long N, Values Kind) {
   auto *X = static_cast<T *>(
       omp_target_alloc(N * sizeof(T), omp_get_default_device()));
   if (!X) {
@@ -29,7 +29,7 @@ template <typename T, bool IsLarge = false> static T *makeArray(long N) {
   }
 #pragma omp target teams distribute parallel for is_device_ptr(X)
   for (long I = 0; I < N; ++I)
-    X[I] = static_cast<T>(IsLarge ? largeValue(I) : smallValue(I));
+    X[I] = getValue<T>(Kind, I);
   return X;
 }
 
@@ -44,7 +44,7 @@ static std::vector<Kernel> listKernels(std::integer_sequence<int, Others...>) {
 
 int main(int Argc, char **Argv) {
   const long Largest = getLargestLength(Argc, Argv);
-  const double *X = makeArray<double, true>(Largest);
+  const double *X = makeArray<double>(Largest, Values::Large);
   const Kernel First =
       listKernels(std::make_integer_sequence<int, REDUCTIONS>()).front();
   forEachLength(Largest, [&](const Answers &Right) {
@@ -83,24 +83,22 @@ static SumAndMax sumAndMax(const double *X, long N) {
   return {S, M};
 }
 
+static Histogram histogram(const unsigned char *X, long N) {
+  Histogram Result = {};
+  int *Bins = Result.data();
+#pragma omp target teams distribute parallel for reduction(+ : Bins[ : 256]) CLAUSES
+  for (long I = 0; I < N; ++I)
+    ++Bins[X[I]];
+  return Result;
+}
+
 int main(int Argc, char **Argv) {
   const long Largest = getLargestLength(Argc, Argv);
-  const double *X = makeArray<double, true>(Largest);
-  const double *Y = makeArray<double>(Largest);
-  const float *Floats = makeArray<float>(Largest);
-  const int *Ints = makeArray<int>(Largest);
-  double *Copy = makeArray<double>(Largest);
+  double *Copy = makeArray<double>(Largest, Values::Small);
   const int Device = omp_get_default_device();
 
-  forEachLength(Largest, [&](const Answers &Right) {
+  measureCases(Largest, [&](const Answers &Right, const double *X) {
     const long N = Right.Length;
-    measure("sum double", N, 8, Right.LargeSum, [&] { return sum(X, N); });
-    measure("sum float", N, 4, Right.SmallSum, [&] { return sum(Floats, N); });
-    measure("sum int", N, 4, Right.SmallSum, [&] { return sum(Ints, N); });
-    measure("dot", N, 16, Right.Dot, [&] { return dot(X, Y, N); });
-    measure("max", N, 8, Right.Max, [&] { return largest(X, N); });
-    measure("sum and max", N, 8, Right.getSumAndMax(),
-            [&] { return sumAndMax(X, N); });
     // A copy reads each byte and writes it.
     measureAndCheck(
         "copy", N, 16,

@@ -25,6 +25,7 @@ CASES = {
     "dot": r"_ZL3dot\w+",
     "max": r"_ZL7largest\w+",
     "sum and max": r"_ZL9sumAndMax\w+",
+    "histogram": r"_ZL9histogram\w+",
 }
 
 _KERNEL = """

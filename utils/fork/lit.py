@@ -1,4 +1,4 @@
-"""Running LLVM's lit suites on the quick build, which has no CMake tree for llvm/ and clang/."""
+"""Running LLVM's lit suites on the quick build, which has no CMake tree for the compilers."""
 
 import json
 import re
@@ -34,6 +34,9 @@ def _configure(project: Project, subproject: str) -> Path:
         "LIT_SITE_CFG_IN_HEADER": "def path(p): return p",
         "LLVM_SOURCE_DIR": project.tree / "llvm",
         "CLANG_SOURCE_DIR": project.tree / "clang",
+        "MLIR_SOURCE_DIR": project.tree / "mlir",
+        "MLIR_BINARY_DIR": binary,
+        "MLIR_TOOLS_DIR": tools,
         "LLVM_BINARY_DIR": binary,
         "CLANG_BINARY_DIR": binary,
         "LLVM_TOOLS_DIR": tools,
@@ -75,9 +78,9 @@ def locate(project: Project, paths: list[str]) -> list[Path]:
     located = []
     roots: dict[str, list[Path]] = {}
     for path in paths:
-        match = re.fullmatch(r"(llvm|clang|offload)/test(?:/(.*))?", path)
+        match = re.fullmatch(r"(llvm|clang|mlir|offload)/test(?:/(.*))?", path)
         if not match or not (project.tree / path).exists():
-            raise ForkError(f"{path} is no suite, and not in llvm/test, clang/test or offload/test")
+            raise ForkError(f"{path} is no suite, and no test of llvm, clang, mlir or offload")
         if match[1] == "offload":
             roots["offload"] = offload_targets(project)
         elif match[1] not in roots:

@@ -25,6 +25,7 @@ _UPSTREAM = {
         "clang/test/Driver/openmp-offload-gpu.c",
         "clang/test/Driver/openmp-offload-jit.c",
     ],
+    "mlir": [],
     "offload": ["offload/test"],
 }
 SUITES = ("fork", *_UPSTREAM)
@@ -38,7 +39,7 @@ def _suite_paths(project: Project, suite: str) -> list[str]:
         path
         for path in touched
         if path.startswith(f"{suite}/test/")
-        and path.endswith((".c", ".cpp", ".ll", ".f90"))
+        and path.endswith((".c", ".cpp", ".ll", ".mlir", ".f90"))
         and "/Inputs/" not in path
         and not any(f"{path}/".startswith(f"{other}/") for other in upstream)
         and (project.tree / path).exists()

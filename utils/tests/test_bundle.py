@@ -50,7 +50,7 @@ class Bundle(TemporaryFolder):
         timings = json.loads((self.folder / "results/timings.json").read_text())
         self.assertEqual({timing["build"] for timing in timings}, {*BUILDS, *bundle._SETTINGS})
         plot = ElementTree.parse(self.folder / "results/plot.svg")
-        self.assertEqual(len(plot.findall(".//{*}g")), 6)
+        self.assertEqual(len(plot.findall(".//{*}g")), 7)
 
     def test_keeps_out_of_other_folders(self):
         (self.folder / "notes.txt").touch()

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "CGOpenMPGPULoop.h"
+#include "CGOpenMPGPUScan.h"
 #include "CGOpenMPRuntime.h"
 #include "CodeGenFunction.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -37,20 +38,11 @@ bool CodeGen::isGPUReductionLoop(const CodeGenFunction &CGF,
       !S.hasClausesOfKind<OMPReductionClause>() ||
       S.hasClausesOfKind<OMPOrderedClause>())
     return false;
-  if (const auto *Loop = dyn_cast<OMPTargetTeamsGenericLoopDirective>(&S)) {
-    if (!Loop->canBeParallelFor())
-      return false;
-  } else if (isa<OMPTeamsGenericLoopDirective>(S)) {
-    if (!isGPUParallelTeamsLoop(S))
-      return false;
-  } else if (!isOpenMPWorksharingDirective(S.getDirectiveKind())) {
-    return false;
-  }
-  return llvm::none_of(S.getClausesOfKind<OMPReductionClause>(),
-                       [](const OMPReductionClause *C) {
-                         return C->getModifier() == OMPC_REDUCTION_inscan ||
-                                C->getModifier() == OMPC_REDUCTION_task;
-                       });
+  if (const auto *Loop = dyn_cast<OMPTargetTeamsGenericLoopDirective>(&S))
+    return Loop->canBeParallelFor();
+  if (isa<OMPTeamsGenericLoopDirective>(S))
+    return isGPUParallelTeamsLoop(S);
+  return isOpenMPWorksharingDirective(S.getDirectiveKind());
 }
 
 /// Whether the parallel region of \p S may have fewer threads than the block.
@@ -188,7 +180,7 @@ void CodeGen::emitGPUReductionLoop(CodeGenFunction &CGF,
   llvm::Value *TripCount = B.CreateBinaryIntrinsic(
       llvm::Intrinsic::smax, B.CreateAdd(Last, B.getInt64(1)), B.getInt64(0));
 
-  gpu::emitLoop(B, TripCount, emitSchedule(CGF, S), [&](llvm::Value *Index) {
+  auto Body = [&](llvm::Value *Index) {
     const CodeGenFunction::OMPLocalDeclMapRAII Declarations(CGF);
     CGF.EmitStoreOfScalar(B.CreateTrunc(Index, CounterTy, "", /*IsNUW=*/true,
                                         /*IsNSW=*/IsSigned),
@@ -199,5 +191,9 @@ void CodeGen::emitGPUReductionLoop(CodeGenFunction &CGF,
     CGF.EmitOMPLoopBody(S, CodeGenFunction::JumpDest());
     CGF.EnsureInsertPoint();
     CGF.EmitStopPoint(&S);
-  });
+  };
+  if (isGPUScanLoop(CGF, S))
+    emitGPUScanLoop(CGF, S, TripCount, Body);
+  else
+    gpu::emitLoop(B, TripCount, emitSchedule(CGF, S), Body);
 }

@@ -29,7 +29,8 @@ class CodeGenFunction;
 /// One whose body may have parallel work of its own leaves them to that.
 bool isGPUParallelTeamsLoop(const OMPExecutableDirective &S);
 
-/// Whether the worksharing loop of \p S is left to emitGPUReductionLoop.
+/// Whether the worksharing loop of \p S is left to emitGPUReductionLoop. That
+/// includes one with a scan.
 bool isGPUReductionLoop(const CodeGenFunction &CGF,
                         const OMPExecutableDirective &S);
 

@@ -13,6 +13,7 @@
 
 #include "CGOpenMPGPUReduction.h"
 #include "CGDebugInfo.h"
+#include "CGOpenMPGPUStrategy.h"
 #include "CGOpenMPRuntime.h"
 #include "CodeGenFunction.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -26,11 +27,11 @@ static const VarDecl *getVariable(const Expr *Reference) {
   return cast<VarDecl>(cast<DeclRefExpr>(Reference)->getDecl());
 }
 
-/// Emit `void (T *Out, T *In)`, which evaluates \p Operation on one element.
-static llvm::Function *emitCombiner(CodeGenModule &CGM, SourceLocation Loc,
-                                    QualType ElementTy, const Expr *LHS,
-                                    const Expr *RHS, const Expr *Operation) {
+llvm::Function *CodeGen::emitGPUCombiner(CodeGenModule &CGM,
+                                         const GPUListItem &Item) {
   ASTContext &C = CGM.getContext();
+  const QualType ElementTy = C.getBaseElementType(Item.Private->getType());
+  const SourceLocation Loc = Item.getPrivateVariable().getLocation();
   ImplicitParamDecl Out(C, /*DC=*/nullptr, Loc, /*Id=*/nullptr, C.VoidPtrTy,
                         ImplicitParamKind::Other);
   ImplicitParamDecl In(C, /*DC=*/nullptr, Loc, /*Id=*/nullptr, C.VoidPtrTy,
@@ -52,35 +53,28 @@ static llvm::Function *emitCombiner(CodeGenModule &CGM, SourceLocation Loc,
   {
     CodeGenFunction::OMPPrivateScope Scope(CGF);
     for (auto [Operand, Pointer] :
-         llvm::zip_equal(std::array{LHS, RHS}, Fn->args()))
+         llvm::zip_equal(std::array{Item.LHS, Item.RHS}, Fn->args()))
       Scope.addPrivate(getVariable(Operand),
                        Address(&Pointer, CGF.ConvertTypeForMem(ElementTy),
                                C.getTypeAlignInChars(ElementTy)));
     Scope.Privatize();
     // Given the type of one element, this emits no loop.
     CGM.getOpenMPRuntime().emitSingleReductionCombiner(
-        CGF, Operation, LHS, cast<DeclRefExpr>(LHS), cast<DeclRefExpr>(RHS));
+        CGF, Item.Operation, Item.LHS, cast<DeclRefExpr>(Item.LHS),
+        cast<DeclRefExpr>(Item.RHS));
   }
   CGF.FinishFunction();
   return Fn;
 }
 
-/// Sema writes a built-in operator as `L = L op R`, and `min` and `max` as
-/// `L = L op R ? L : R`. A declared reduction is a call.
 static gpu::IntegerOperation classify(QualType Ty, const Expr *Operation) {
   using gpu::IntegerOperation;
-  const auto *Assignment =
-      dyn_cast<BinaryOperator>(Operation->IgnoreImplicit());
-  if (!Assignment || !Ty->isBuiltinType() || !Ty->isIntegerType())
-    return IntegerOperation::None;
-  const Expr *Value = Assignment->getRHS()->IgnoreParenImpCasts();
-  if (const auto *Choice = dyn_cast<ConditionalOperator>(Value))
-    Value = Choice->getCond()->IgnoreParenImpCasts();
-  const auto *Operator = dyn_cast<BinaryOperator>(Value);
-  if (!Operator)
+  const std::optional<BinaryOperatorKind> Operator =
+      getReductionOperator(Operation);
+  if (!Operator || !Ty->isBuiltinType() || !Ty->isIntegerType())
     return IntegerOperation::None;
   const bool IsSigned = Ty->isSignedIntegerType();
-  switch (Operator->getOpcode()) {
+  switch (*Operator) {
   case BO_Add:
     return IntegerOperation::Add;
   case BO_LT:
@@ -98,25 +92,23 @@ static gpu::IntegerOperation classify(QualType Ty, const Expr *Operation) {
   }
 }
 
-static bool checkItem(CodeGenModule &CGM, const Expr *Private) {
-  ASTContext &C = CGM.getContext();
-  const QualType Ty = Private->getType();
-  const SourceLocation Loc = getVariable(Private)->getLocation();
-  if (!Ty->isConstantSizeType()) {
-    CGM.Error(Loc, "a reduction on a GPU needs an array length that is known "
-                   "at compile time");
-    return false;
-  }
-  const uint64_t Size =
-      C.getTypeSizeInChars(C.getBaseElementType(Ty)).getQuantity();
-  if (Size > gpu::MaxReductionElementSize) {
-    CGM.Error(Loc, ("a reduction on a GPU takes elements of up to " +
-                    Twine(gpu::MaxReductionElementSize) + " bytes, not " +
-                    Twine(Size))
-                       .str());
-    return false;
-  }
-  return true;
+gpu::ReductionItem CodeGen::describeGPUItem(CodeGenModule &CGM,
+                                            const GPUListItem &Item,
+                                            llvm::Value *Original,
+                                            llvm::Value *Private) {
+  const ASTContext &C = CGM.getContext();
+  const QualType Ty = Item.Private->getType();
+  const QualType ElementTy = C.getBaseElementType(Ty);
+  const TypeInfoChars Element = C.getTypeInfoInChars(ElementTy);
+  const uint64_t ElementSize = Element.Width.getQuantity();
+  const uint64_t Size = C.getTypeSizeInChars(Ty).getQuantity();
+  return {Original,
+          Private,
+          emitGPUCombiner(CGM, Item),
+          ElementSize,
+          Element.Align.getAsAlign(),
+          Size ? Size / ElementSize : 0,
+          classify(ElementTy, Item.Operation)};
 }
 
 static const RecordDecl *buildSlotRecord(ASTContext &C, uint64_t Size) {
@@ -147,38 +139,21 @@ const RecordDecl *CodeGen::emitGPUReduction(
   SmallVector<gpu::ReductionItem> Items;
   for (auto [Private, LHS, RHS, Operation] :
        llvm::zip_equal(Privates, LHSExprs, RHSExprs, ReductionOps)) {
-    if (!checkItem(CGF.CGM, Private))
-      continue;
-    const uint64_t Size =
-        C.getTypeSizeInChars(Private->getType()).getQuantity();
-    if (!Size)
-      continue;
-    const QualType ElementTy = C.getBaseElementType(Private->getType());
-    const TypeInfoChars Element = C.getTypeInfoInChars(ElementTy);
-    const uint64_t ElementSize = Element.Width.getQuantity();
-    Items.push_back({GetAddress(LHS), GetAddress(RHS),
-                     emitCombiner(CGF.CGM, Loc, ElementTy, LHS, RHS, Operation),
-                     ElementSize, Element.Align.getAsAlign(),
-                     Size / ElementSize, classify(ElementTy, Operation)});
+    if (!C.getTypeSizeInChars(Private->getType()).isZero())
+      Items.push_back(describeGPUItem(
+          CGF.CGM, {nullptr, Private, LHS, RHS, Operation, /*IsScan=*/false},
+          GetAddress(LHS), GetAddress(RHS)));
   }
+  // The host runtime knows a reduction's kernel by its slots, and sizes its
+  // grid to suit.
   if (Items.empty())
-    return nullptr;
+    return Scope == gpu::ReductionScope::Region ? nullptr
+                                                : buildSlotRecord(C, 1);
 
   auto DebugLocation = ApplyDebugLocation::CreateDefaultArtificial(CGF, Loc);
   const uint64_t SlotSize = gpu::emitReduction(CGF.Builder, Items, Scope,
                                                CGF.getTarget().getGridValue());
   return SlotSize ? buildSlotRecord(C, SlotSize) : nullptr;
-}
-
-/// The variable of the list item `v`, `v[i]` or `v[i:n]`, if it has one.
-static const Decl *getBaseVariable(const Expr *Item) {
-  Item = Item->IgnoreParenImpCasts();
-  if (const auto *Section = dyn_cast<ArraySectionExpr>(Item))
-    return getBaseVariable(Section->getBase());
-  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Item))
-    return getBaseVariable(Element->getBase());
-  const auto *Reference = dyn_cast<DeclRefExpr>(Item);
-  return Reference ? Reference->getDecl()->getCanonicalDecl() : nullptr;
 }
 
 bool CodeGen::isGPUReductionResult(CodeGenModule &CGM,
@@ -195,9 +170,11 @@ bool CodeGen::isGPUReductionResult(CodeGenModule &CGM,
             CGM.getContext(), S.getInnermostCapturedStmt()->getCapturedStmt()));
   if (!Construct)
     return false;
-  for (const auto *Clause : Construct->getClausesOfKind<OMPReductionClause>())
-    for (const Expr *Item : Clause->varlists())
-      if (getBaseVariable(Item) == Variable->getCanonicalDecl())
-        return true;
-  return false;
+  // Results may stay in the host's memory, which is no place for atomics.
+  return llvm::any_of(getListItems<OMPReductionClause>(*Construct),
+                      [&](const GPUListItem &Item) {
+                        return getBaseVariable(Item.Reference) ==
+                                   Variable->getCanonicalDecl() &&
+                               Item.Private->getType()->isConstantSizeType();
+                      });
 }

@@ -22,12 +22,23 @@ class ValueDecl;
 namespace CodeGen {
 class CodeGenFunction;
 class CodeGenModule;
+struct GPUListItem;
+
+/// Emit `void (T *Out, T *In)`, which folds one element of \p Item into
+/// another.
+llvm::Function *emitGPUCombiner(CodeGenModule &CGM, const GPUListItem &Item);
+
+/// \p Item, whose size is a constant, in the terms of the lowering.
+llvm::omp::gpu::ReductionItem describeGPUItem(CodeGenModule &CGM,
+                                              const GPUListItem &Item,
+                                              llvm::Value *Original,
+                                              llvm::Value *Private);
 
 /// Combine the private copies of a construct's reduction items. The four lists
 /// are those of CGOpenMPRuntime::emitReduction.
 ///
 /// \returns a record as large as the slot that each team needs, or null if the
-/// reduction needs none.
+/// reduction stays within a team.
 const RecordDecl *emitGPUReduction(CodeGenFunction &CGF, SourceLocation Loc,
                                    ArrayRef<const Expr *> Privates,
                                    ArrayRef<const Expr *> LHSExprs,
@@ -36,7 +47,7 @@ const RecordDecl *emitGPUReduction(CodeGenFunction &CGF, SourceLocation Loc,
                                    llvm::omp::gpu::ReductionScope Scope);
 
 /// On the host: whether the target construct \p S may run on a GPU, and all of
-/// it is under a reduction of \p Variable.
+/// it is under a reduction of \p Variable whose size is a constant.
 bool isGPUReductionResult(CodeGenModule &CGM, const OMPExecutableDirective &S,
                           const ValueDecl *Variable);
 

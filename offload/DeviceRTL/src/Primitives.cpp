@@ -74,6 +74,11 @@ int32_t __kmpc_gpu_shuffle_down(int32_t Word, uint32_t Distance,
                             static_cast<int32_t>(mapping::getWarpSize()));
 }
 
+/// Likewise, but each gets the \p Word of a \p Lane of its choice.
+int32_t __kmpc_gpu_shuffle_from(int32_t Word, int32_t Lane, uint32_t NumLanes) {
+  return utils::shuffle(getFirstLanes(NumLanes), Word, Lane);
+}
+
 /// Orders the memory accesses of the first \p NumLanes lanes of a warp, which a
 /// shuffle does not.
 void __kmpc_gpu_warp_barrier(uint32_t NumLanes) {

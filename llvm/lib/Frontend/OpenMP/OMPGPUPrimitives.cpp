@@ -20,7 +20,7 @@ using namespace llvm::omp::gpu;
 
 namespace {
 enum class Result { Void, Int, Pointer };
-enum class Effect { None, Reads, Synchronizes };
+enum class Effect { None, Reads, Writes, Synchronizes };
 
 struct Description {
   StringLiteral Name;
@@ -36,10 +36,15 @@ static constexpr Description Descriptions[] = {
     {"__kmpc_gpu_team_id", Result::Int, Effect::None},
     {"__kmpc_gpu_num_teams", Result::Int, Effect::None},
     {"__kmpc_gpu_shuffle_down", Result::Int, Effect::Synchronizes},
+    {"__kmpc_gpu_shuffle_from", Result::Int, Effect::Synchronizes},
     {"__kmpc_gpu_warp_barrier", Result::Void, Effect::Synchronizes},
     {"__kmpc_gpu_block_barrier", Result::Void, Effect::Synchronizes},
     {"__kmpc_gpu_reduction_slots", Result::Pointer, Effect::Reads},
     {"__kmpc_gpu_arrive_is_last", Result::Int, Effect::Synchronizes},
+    {"__kmpc_gpu_acquire_copies", Result::Pointer, Effect::Writes},
+    {"__kmpc_gpu_release_copies", Result::Void, Effect::Writes},
+    {"__kmpc_gpu_lock_originals", Result::Void, Effect::Writes},
+    {"__kmpc_gpu_unlock_originals", Result::Void, Effect::Writes},
     {"__kmpc_gpu_region_thread_id", Result::Int, Effect::Reads},
     {"__kmpc_gpu_region_size", Result::Int, Effect::Reads},
     {"__kmpc_gpu_region_barrier", Result::Void, Effect::Synchronizes},
@@ -67,7 +72,7 @@ static Function *declare(IRBuilderBase &B, const Description &D,
   Function *F = Function::Create(FunctionType::get(ResultTy, Parameters, false),
                                  GlobalValue::ExternalLinkage, D.Name, M);
   F->setDoesNotThrow();
-  if (D.Does == Effect::Synchronizes) {
+  if (D.Does == Effect::Writes || D.Does == Effect::Synchronizes) {
     F->setConvergent();
     return F;
   }

@@ -26,7 +26,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Frontend/OpenMP/OMPGPUReduction.h"
-#include "OMPControlFlow.h"
+#include "OMPGPUMemory.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
 #include "llvm/Frontend/OpenMP/OMPGridValues.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -36,18 +36,12 @@ using namespace llvm;
 using namespace llvm::omp;
 using namespace llvm::omp::gpu;
 
-/// Items that together take no more than this cross a team behind one barrier.
-static constexpr uint64_t MaxSmallRecordSize = 256;
-/// Other items cross it warp by warp, through a window of this size.
+/// Items beyond MaxSmallRecordSize cross a team warp by warp, through a window
+/// of this size.
 static constexpr uint64_t WindowSize = 2048;
 /// A thread loads this many slots at once, if each is no larger than this.
 static constexpr unsigned SlotBatch = 4;
 static constexpr uint64_t MaxBatchedSlotSize = 16;
-/// An element of more words than this is shuffled by a loop.
-static constexpr uint64_t MaxUnrolledWords = 8;
-
-static constexpr unsigned SharedAddressSpace = 3;
-static constexpr uint64_t WordSize = 4;
 
 /// The instruction that folds \p Item across a warp, if \p F's GPU has one.
 static Intrinsic::ID getWarpInstruction(const Function &F,
@@ -151,7 +145,7 @@ public:
     emitIf(B, B.CreateICmpUGT(NumTeams, B.getInt32(1)), "omp.red.grid", [&] {
       Value *Environment = getLaunchEnvironment();
       Value *Slots = emitPrimitive(B, Primitive::ReductionSlots, Environment);
-      Value *Flag = createShared(WordSize, Align(WordSize), "is_last");
+      Value *Flag = createShared(B, WordSize, Align(WordSize), "is_last");
       inThreadZero([&] { B.CreateStore(publish(Environment, Slots), Flag); });
       emitPrimitive(B, Barrier);
       leaveUnless(B.CreateLoad(B.getInt32Ty(), Flag), Done);
@@ -198,48 +192,8 @@ private:
     return emitPrimitive(B, Primitive::LaunchEnvironment);
   }
 
-  Value *createShared(uint64_t Size, Align Alignment, const Twine &Name) {
-    Type *Ty = ArrayType::get(B.getInt8Ty(), Size);
-    auto *Memory = new GlobalVariable(
-        *F.getParent(), Ty, /*isConstant=*/false, GlobalValue::InternalLinkage,
-        PoisonValue::get(Ty), "__omp_reduction_" + Name, nullptr,
-        GlobalValue::NotThreadLocal, SharedAddressSpace);
-    Memory->setAlignment(Alignment);
-    return ConstantExpr::getAddrSpaceCast(Memory, B.getPtrTy());
-  }
-
-  Value *createTemporary(uint64_t NumWords, Align Alignment) {
-    IRBuilder<> Entry(&F.getEntryBlock(), F.getEntryBlock().begin());
-    Entry.SetCurrentDebugLocation(DebugLoc());
-    AllocaInst *Memory = Entry.CreateAlloca(
-        ArrayType::get(B.getInt32Ty(), NumWords), nullptr, "omp.red.received");
-    Memory->setAlignment(std::max(Alignment, Align(WordSize)));
-    return Entry.CreateAddrSpaceCast(Memory, B.getPtrTy());
-  }
-
-  Value *advance(Value *Base, Value *Index, uint64_t Stride) {
-    Value *Offset =
-        B.CreateNUWMul(B.CreateZExt(Index, B.getInt64Ty()), B.getInt64(Stride));
-    return Offset == B.getInt64(0) ? Base
-                                   : B.CreateInBoundsPtrAdd(Base, Offset);
-  }
-
   Value *getField(Value *Base, const Record::Field &Field) {
-    return advance(Base, B.getInt64(1), Field.Offset);
-  }
-
-  void copy(const ReductionItem &Item, Value *To, Value *From, Value *Count) {
-    B.CreateMemCpy(To, Item.Alignment, From, Item.Alignment,
-                   B.CreateNUWMul(Count, B.getInt64(Item.ElementSize)));
-  }
-
-  void combine(const ReductionItem &Item, Value *Out, Value *In, Value *Count) {
-    emitRepeat(B, Count, "omp.red.element", [&](Value *Index) {
-      CallInst *Call =
-          B.CreateCall(Item.Combiner, {advance(Out, Index, Item.ElementSize),
-                                       advance(In, Index, Item.ElementSize)});
-      Call->setCallingConv(Item.Combiner->getCallingConv());
-    });
+    return advance(B, Base, B.getInt64(1), Field.Offset);
   }
 
   Value *getLength(const ReductionItem &Item) {
@@ -248,9 +202,9 @@ private:
 
   /// Write the private copies to record number \p Index at \p Base.
   void storeRecord(const Record &R, Value *Base, Value *Index) {
-    Value *Memory = advance(Base, Index, R.getStride());
+    Value *Memory = advance(B, Base, Index, R.getStride());
     for (const Record::Field &Field : R.Fields)
-      copy(*Field.Item, getField(Memory, Field), Field.Item->Private,
+      copy(B, *Field.Item, getField(Memory, Field), Field.Item->Private,
            getLength(*Field.Item));
   }
 
@@ -260,45 +214,15 @@ private:
                    Value *Step, unsigned Batch) {
     emitBatchedFor(B, Begin, End, Step, Batch, "omp.red.record",
                    [&](Value *Index) {
-                     Value *Memory = advance(Base, Index, R.getStride());
+                     Value *Memory = advance(B, Base, Index, R.getStride());
                      for (const Record::Field &Field : R.Fields)
-                       combine(*Field.Item, Field.Item->Private,
+                       combine(B, *Field.Item, Field.Item->Private,
                                getField(Memory, Field), getLength(*Field.Item));
                    });
   }
 
-  /// Copy the element at \p From, as the lane \p Distance further up has it, to
-  /// a temporary.
-  Value *shuffle(const ReductionItem &Item, Value *From, Value *Distance,
-                 Value *NumLanes) {
-    const uint64_t NumWords = divideCeil(Item.ElementSize, WordSize);
-    Value *Received = createTemporary(NumWords, Item.Alignment);
-    if (Item.ElementSize % WordSize)
-      B.CreateStore(B.getInt32(0),
-                    advance(Received, B.getInt64(NumWords - 1), WordSize));
-    copy(Item, Received, From, B.getInt64(1));
-
-    auto ShuffleWord = [&](Value *Index) {
-      Value *Address = advance(Received, Index, WordSize);
-      // Padding has no defined value.
-      Value *Word = B.CreateFreeze(B.CreateLoad(B.getInt32Ty(), Address));
-      B.CreateStore(
-          emitPrimitive(B, Primitive::ShuffleDown, {Word, Distance, NumLanes}),
-          Address);
-    };
-    if (NumWords > MaxUnrolledWords)
-      emitRepeat(B, B.getInt64(NumWords), "omp.red.word", ShuffleWord);
-    else
-      for (uint64_t Index = 0; Index != NumWords; ++Index)
-        ShuffleWord(B.getInt64(Index));
-    return Received;
-  }
-
-  /// How many threads of the caller's warp are below \p Count. The first is.
   Value *countLanesBelow(Value *Count) {
-    Value *FirstLane = B.CreateAnd(Thread, ~(Grid.GV_Warp_Size - 1));
-    return emitUMin(B, B.CreateSub(Count, FirstLane),
-                    B.getInt32(Grid.GV_Warp_Size));
+    return gpu::countLanesBelow(B, Thread, Count, Grid.GV_Warp_Size);
   }
 
   /// An initializer may have read the original that thread 0 is to write, and a
@@ -328,7 +252,7 @@ private:
           B.CreateNUWSub(B.getInt32(Grid.GV_Warp_Size), countLanesBelow(Count));
       Value *Lanes = B.CreateLShr(B.getInt32(~0U), NumAbsent);
       emitRepeat(B, getLength(Item), "omp.red.element", [&](Value *Index) {
-        Value *Own = advance(Item.Private, Index, WordSize);
+        Value *Own = advance(B, Item.Private, Index, WordSize);
         Value *Word = B.CreateAlignedLoad(B.getInt32Ty(), Own, Item.Alignment);
         CallInst *Folded = B.CreateIntrinsic(Instruction, {}, {Word, Lanes});
         markSPMDAmenable(*Folded);
@@ -348,17 +272,20 @@ private:
       Value *Receives = B.CreateAnd(IsReceiver, B.CreateICmpULT(Sender, Count));
       for (const ReductionItem &Item : Shuffled)
         emitRepeat(B, getLength(Item), "omp.red.element", [&](Value *Index) {
-          Value *Own = advance(Item.Private, Index, Item.ElementSize);
-          Value *Received = shuffle(Item, Own, Distance, NumLanes);
+          Value *Own = advance(B, Item.Private, Index, Item.ElementSize);
+          Value *Received = shuffle(B, Item, Own, [&](Value *Word) {
+            return emitPrimitive(B, Primitive::ShuffleDown,
+                                 {Word, Distance, NumLanes});
+          });
           emitIf(B, Receives, "omp.red.receive",
-                 [&] { combine(Item, Own, Received, B.getInt64(1)); });
+                 [&] { combine(B, Item, Own, Received, B.getInt64(1)); });
         });
     });
   }
 
   void foldSmallAcrossWarps(Value *NumWarps) {
     if (!WarpRecords)
-      WarpRecords = createShared(Grid.maxWarpNumber() * Small.getStride(),
+      WarpRecords = createShared(B, Grid.maxWarpNumber() * Small.getStride(),
                                  Small.Alignment, "warps");
     emitIf(B, B.CreateIsNull(B.CreateAnd(Thread, Grid.GV_Warp_Size - 1)),
            "omp.red.first.lane", [&] {
@@ -377,7 +304,7 @@ private:
       uint64_t Size = WindowSize;
       for (const ReductionItem *Other : Large)
         Size = std::max(Size, Other->ElementSize);
-      Window = createShared(Size, Slot.Alignment, "window");
+      Window = createShared(B, Size, Slot.Alignment, "window");
     }
     Value *Capacity =
         B.getInt64(std::max<uint64_t>(WindowSize / Item.ElementSize, 1));
@@ -385,13 +312,13 @@ private:
     emitFor(B, WarpSize, Count, WarpSize, "omp.red.warp", [&](Value *Sender) {
       emitFor(B, B.getInt64(0), getLength(Item), Capacity, "omp.red.window",
               [&](Value *First) {
-                Value *Own = advance(Item.Private, First, Item.ElementSize);
+                Value *Own = advance(B, Item.Private, First, Item.ElementSize);
                 Value *Length =
                     emitUMin(B, Capacity, B.CreateSub(getLength(Item), First));
                 emitIf(B, B.CreateICmpEQ(Thread, Sender), "omp.red.send",
-                       [&] { copy(Item, Window, Own, Length); });
+                       [&] { copy(B, Item, Window, Own, Length); });
                 emitPrimitive(B, Barrier);
-                inThreadZero([&] { combine(Item, Own, Window, Length); });
+                inThreadZero([&] { combine(B, Item, Own, Window, Length); });
                 emitPrimitive(B, Barrier);
               });
     });
@@ -424,9 +351,9 @@ private:
   /// Replace the private copies by the fold of every \p Step'th slot, starting
   /// with the slot \p First, which exists.
   void foldSlots(Value *Slots, Value *First, Value *NumTeams, Value *Step) {
-    Value *Memory = advance(Slots, First, Slot.getStride());
+    Value *Memory = advance(B, Slots, First, Slot.getStride());
     for (const Record::Field &Field : Slot.Fields)
-      copy(*Field.Item, Field.Item->Private, getField(Memory, Field),
+      copy(B, *Field.Item, Field.Item->Private, getField(Memory, Field),
            getLength(*Field.Item));
     const bool IsBatched =
         Slot.getStride() <= MaxBatchedSlotSize && !F.hasOptSize();
@@ -436,7 +363,7 @@ private:
 
   void updateOriginals() {
     for (const ReductionItem &Item : Items)
-      combine(Item, Item.Original, Item.Private, getLength(Item));
+      combine(B, Item, Item.Original, Item.Private, getLength(Item));
   }
 
   IRBuilderBase &B;
@@ -497,7 +424,8 @@ uint64_t gpu::emitReduction(IRBuilderBase &B, ArrayRef<ReductionItem> Items,
                             ReductionScope Scope, const GV &Grid) {
   SmallVector<ReductionItem> Flat(Items);
   for (ReductionItem &Item : Flat) {
-    assert(Item.ElementSize <= MaxReductionElementSize && "Element too large");
+    assert(Item.ElementSize * Item.NumElements <= MaxReductionItemSize &&
+           "Item too large");
     Item.Original = B.CreateAddrSpaceCast(Item.Original, B.getPtrTy());
     Item.Private = B.CreateAddrSpaceCast(Item.Private, B.getPtrTy());
   }

@@ -41,6 +41,7 @@
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Analysis/VectorUtils.h"
+#include "llvm/Frontend/OpenMP/OMPGPUArrays.h"
 #include "llvm/Frontend/OpenMP/OMPGPULoop.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -121,9 +122,10 @@ public:
   void transform(Shape S) {
     Tile = S;
     FAM.invalidate(F, PreservedAnalyses::none());
-    const bool RunsEachItem = countsItems(findLoop());
+    Loop *Items = findLoop();
+    const bool RunsEachItem = countsItems(Items);
     if (RunsEachItem)
-      loadAhead(*findLoop());
+      loadAhead(*Items);
 
     BasicBlock *Block = Iteration.getParent();
     IRBuilder<> B(&Iteration);
@@ -183,7 +185,7 @@ private:
   }
 
   /// The loads, stores and calls whose address depends on the iteration, other
-  /// than those of private variables.
+  /// than those of private variables and of bins.
   SmallVector<Instruction *> findVaryingAccesses(const Loop &L) const {
     SmallSetVector<const Value *, 32> Varying;
     Varying.insert(&Iteration);
@@ -199,7 +201,7 @@ private:
     SmallVector<Instruction *> Accesses;
     for (BasicBlock *Block : L.blocks())
       for (Instruction &I : *Block)
-        if (I.mayReadOrWriteMemory() &&
+        if (I.mayReadOrWriteMemory() && !I.hasMetadata(BinUpdateName) &&
             any_of(I.operand_values(), IsVaryingAddress))
           Accesses.push_back(&I);
     return Accesses;
@@ -236,7 +238,7 @@ private:
     AAResults &AA = get<AAManager>();
     return all_of(L.blocks(), [&](const BasicBlock *Block) {
       return none_of(*Block, [&](const Instruction &I) {
-        return I.mayWriteToMemory() &&
+        return I.mayWriteToMemory() && !I.hasMetadata(BinUpdateName) &&
                (!L.isLoopInvariant(Object) ||
                 isModSet(AA.getModRefInfo(&I, Location)));
       });

@@ -7,7 +7,8 @@
 //===----------------------------------------------------------------------===//
 //
 // The small DeviceRTL functions that GPU loops and reductions are made of. None
-// takes a function pointer. They are defined in DeviceRTL's Primitives.cpp.
+// takes a function pointer. They are defined in DeviceRTL's Primitives.cpp and
+// ReductionArena.cpp.
 //
 //===----------------------------------------------------------------------===//
 
@@ -26,15 +27,20 @@ namespace omp::gpu {
 
 enum class Primitive {
   // These work without the runtime's state.
-  ThreadId,       ///< i32 (): the thread's number in its block.
-  BlockSize,      ///< i32 ()
-  TeamId,         ///< i32 ()
-  NumTeams,       ///< i32 ()
-  ShuffleDown,    ///< i32 (i32 Word, i32 Distance, i32 LanesThatCall)
-  WarpBarrier,    ///< void (i32 LanesThatCall)
-  BlockBarrier,   ///< void (): all threads of the block reach this very call.
-  ReductionSlots, ///< ptr (ptr LaunchEnvironment)
-  ArriveIsLast,   ///< i32 (ptr LaunchEnvironment)
+  ThreadId,        ///< i32 (): the thread's number in its block.
+  BlockSize,       ///< i32 ()
+  TeamId,          ///< i32 ()
+  NumTeams,        ///< i32 ()
+  ShuffleDown,     ///< i32 (i32 Word, i32 Distance, i32 LanesThatCall)
+  ShuffleFrom,     ///< i32 (i32 Word, i32 Lane, i32 LanesThatCall)
+  WarpBarrier,     ///< void (i32 LanesThatCall)
+  BlockBarrier,    ///< void (): all threads of the block reach this very call.
+  ReductionSlots,  ///< ptr (ptr LaunchEnvironment)
+  ArriveIsLast,    ///< i32 (ptr LaunchEnvironment)
+  AcquireCopies,   ///< ptr (ptr Arena, i64 Bytes)
+  ReleaseCopies,   ///< void (ptr Arena, ptr Memory)
+  LockOriginals,   ///< void (ptr Arena)
+  UnlockOriginals, ///< void (ptr Arena)
 
   // These read it.
   RegionThreadId,    ///< i32 (): omp_get_thread_num().

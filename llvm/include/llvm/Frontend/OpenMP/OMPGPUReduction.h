@@ -51,8 +51,11 @@ enum class ReductionScope {
   MainThreads,
 };
 
-/// The largest element, which must fit in a team's shared memory.
-inline constexpr uint64_t MaxReductionElementSize = 16 << 10;
+/// Items that together take no more than this cross a team behind one barrier.
+inline constexpr uint64_t MaxSmallRecordSize = 256;
+
+/// The largest item. OMPGPUArrays.h takes those that a stack should not hold.
+inline constexpr uint64_t MaxReductionItemSize = 4 << 10;
 
 /// The buffer length, for OpenMPIRBuilder::createTargetDeinit, that asks the
 /// host runtime for as many slots as the launch has teams.

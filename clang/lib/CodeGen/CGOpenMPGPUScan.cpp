@@ -1,0 +1,85 @@
+//===- CGOpenMPGPUScan.cpp - Worksharing loops with a scan ----------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "CGOpenMPGPUScan.h"
+#include "CGOpenMPGPUPrivates.h"
+#include "CGOpenMPGPUReduction.h"
+#include "CGOpenMPRuntime.h"
+#include "CodeGenFunction.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "clang/Basic/TargetInfo.h"
+#include "llvm/Frontend/OpenMP/OMPGPUScan.h"
+
+using namespace clang;
+using namespace CodeGen;
+namespace gpu = llvm::omp::gpu;
+
+bool CodeGen::isGPUScanLoop(const CodeGenFunction &CGF,
+                            const OMPExecutableDirective &S) {
+  return CGF.CGM.getOpenMPRuntime().isGPU() &&
+         isOpenMPWorksharingDirective(S.getDirectiveKind()) &&
+         llvm::any_of(S.getClausesOfKind<OMPReductionClause>(),
+                      [](const OMPReductionClause *C) {
+                        return C->getModifier() == OMPC_REDUCTION_inscan;
+                      });
+}
+
+bool CodeGen::isGPUSerialScanLoop(const CodeGenFunction &CGF,
+                                  const OMPExecutableDirective &S) {
+  return isGPUScanLoop(CGF, S) && getSerialScanReason(CGF.getContext(), S);
+}
+
+/// Nested constructs hide their own scans in captured statements.
+static bool hasExclusiveScan(const Stmt *S) {
+  if (const auto *Scan = dyn_cast_or_null<OMPScanDirective>(S))
+    return Scan->hasClausesOfKind<OMPExclusiveClause>();
+  return S && !isa<Expr>(S) && llvm::any_of(S->children(), hasExclusiveScan);
+}
+
+void CodeGen::emitGPUScanLoop(CodeGenFunction &CGF, const OMPLoopDirective &S,
+                              llvm::Value *TripCount,
+                              llvm::function_ref<void(llvm::Value *)> Body) {
+  const bool IsSerial = isGPUSerialScanLoop(CGF, S);
+  SmallVector<const Expr *> Buffers;
+  for (const auto *C : S.getClausesOfKind<OMPReductionClause>())
+    llvm::append_range(Buffers, C->copy_array_temps());
+
+  CodeGenFunction::OMPPrivateScope Scope(CGF);
+  SmallVector<gpu::ReductionItem> Items;
+  const SmallVector<GPUListItem> List = getListItems<OMPReductionClause>(S);
+  for (auto [Item, Buffer] : llvm::zip_equal(List, Buffers)) {
+    const GPUPrivates::ListItemScope InListItems(CGF);
+    Address Value = CGF.EmitOMPSharedLValue(Item.Reference).getAddress();
+    if (!IsSerial) {
+      llvm::Value *Original = Value.emitRawPointer(CGF);
+      Value = CGF.CreateMemTemp(Item.Private->getType(), "omp.scan.own");
+      Items.push_back(
+          describeGPUItem(CGF.CGM, Item, Original, Value.emitRawPointer(CGF)));
+    }
+    Scope.addPrivate(
+        cast<VarDecl>(cast<DeclRefExpr>(Buffer)->getDecl()),
+        Value.withElementType(CGF.ConvertTypeForMem(Buffer->getType())));
+  }
+  Scope.Privatize();
+
+  const CodeGenFunction::ParentLoopDirectiveForScanRegion Region(CGF, S);
+  auto EmitPhase = [&](bool IsInput) {
+    return [&, IsInput](llvm::Value *Iteration) {
+      CGF.OMPFirstScanLoop = IsInput;
+      Body(Iteration);
+    };
+  };
+  const auto Input = EmitPhase(true);
+  const auto Use = EmitPhase(false);
+  const gpu::ScanLoop Loop = {TripCount, hasExclusiveScan(S.getRawStmt()),
+                              Input, Use};
+  if (IsSerial)
+    gpu::emitSerialScan(CGF.Builder, Loop);
+  else
+    gpu::emitScan(CGF.Builder, Loop, Items, CGF.getTarget().getGridValue());
+}

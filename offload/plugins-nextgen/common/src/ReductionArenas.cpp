@@ -1,0 +1,50 @@
+//===- ReductionArenas.cpp - Memory for private copies --------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ReductionArenas.h"
+
+#include "PluginInterface.h"
+
+using namespace llvm;
+using namespace llvm::omp::target::plugin;
+
+Error ReductionArenasTy::attach(GenericDeviceTy &Device, DeviceImageTy &Image) {
+  GenericGlobalHandlerTy &Globals = Device.Plugin.getGlobalHandler();
+  for (const char *Level : {"teams", "parallel", "loop"}) {
+    const std::string Name = std::string("__omp_reduction_arena_") + Level;
+    if (!Globals.isSymbolInImage(Device, Image, Name))
+      continue;
+    void *&Arena = Arenas[Name];
+    if (!Arena) {
+      const UInt64Envar Capacity("LIBOMPTARGET_REDUCTION_MEMORY", 256 << 20);
+      const ReductionArenaTy Header = {
+          std::min(Capacity.get(), ReductionArenaTy::MaxCapacity - 1), 0, 0};
+      // Without it, only a kernel that needs it fails, and says so.
+      if (errorToBool(Device
+                          .dataAlloc(sizeof(Header) + Header.Capacity, nullptr,
+                                     TARGET_ALLOC_DEVICE)
+                          .moveInto(Arena)))
+        continue;
+      if (Error Err =
+              Device.dataSubmit(Arena, &Header, sizeof(Header), nullptr))
+        return Err;
+    }
+    if (Error Err = Globals.writeGlobalToDevice(
+            Device, Image, GlobalTy(Name, sizeof(Arena), &Arena)))
+      return Err;
+  }
+  return Error::success();
+}
+
+Error ReductionArenasTy::deinit(GenericDeviceTy &Device) {
+  for (const auto &Entry : std::exchange(Arenas, {}))
+    if (Entry.second)
+      if (Error Err = Device.dataDelete(Entry.second, TARGET_ALLOC_DEVICE))
+        return Err;
+  return Error::success();
+}
