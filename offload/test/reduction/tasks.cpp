@@ -76,8 +76,9 @@ static void checkGroups(int Length) {
 #pragma omp taskgroup task_reduction(+ : Sum)
 #pragma omp taskloop in_reduction(+ : Sum)
     for (int I = 0; I < 2; ++I) {
-#pragma omp parallel reduction(+ : Sum) num_threads(4)
-      ++Sum;
+#pragma omp parallel for reduction(+ : Sum)
+      for (int J = 0; J < 4; ++J)
+        ++Sum;
     }
   }
   EXPECT(Product, 128);
