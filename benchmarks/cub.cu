@@ -83,8 +83,9 @@ static double largest(const double *X, long N) {
 
 static SumAndMax sumAndMax(const double *X, long N) {
   return run<SumAndMax>([&](void *Storage, size_t &Size, SumAndMax *Result) {
-    return cub::DeviceReduce::TransformReduce(
-        Storage, Size, X, Result, int(N), Add(), Duplicate(), SumAndMax{0, -1e300});
+    return cub::DeviceReduce::TransformReduce(Storage, Size, X, Result, int(N),
+                                              Add(), Duplicate(),
+                                              SumAndMax{0, -1e300});
   });
 }
 

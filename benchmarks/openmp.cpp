@@ -86,7 +86,8 @@ static SumAndMax sumAndMax(const double *X, long N) {
 static Histogram histogram(const unsigned char *X, long N) {
   Histogram Result = {};
   int *Bins = Result.data();
-#pragma omp target teams distribute parallel for reduction(+ : Bins[ : 256]) CLAUSES
+#pragma omp target teams distribute parallel for reduction(+ : Bins[ : 256])   \
+    CLAUSES
   for (long I = 0; I < N; ++I)
     ++Bins[X[I]];
   return Result;

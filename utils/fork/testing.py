@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import unittest
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -17,8 +18,8 @@ from .project import Project
 _UPSTREAM = {
     "llvm": ["llvm/test/CodeGen/NVPTX", "llvm/test/Transforms/OpenMP"],
     "clang": [
-        "clang/test/OpenMP",
         "clang/test/Driver/amdgpu-openmp-toolchain.c",
+        "clang/test/Driver/cuda-options.cu",
         "clang/test/Driver/fopenmp.c",
         "clang/test/Driver/linker-wrapper-libs.c",
         "clang/test/Driver/linker-wrapper.c",
@@ -28,6 +29,8 @@ _UPSTREAM = {
     "mlir": [],
     "offload": ["offload/test"],
 }
+# The rest of clang/test/OpenMP is about the host, and takes four times as long.
+_CLANG_OFFLOAD_TEST = re.compile(r"RUN:.*(nvptx|amdgcn)|omp target.*reduction")
 SUITES = ("fork", *_UPSTREAM)
 
 
@@ -35,6 +38,12 @@ def _suite_paths(project: Project, suite: str) -> list[str]:
     git = Git(project.tree)
     touched = git.changes(BASE, "HEAD").keys() | git.uncommitted().keys()
     upstream = _UPSTREAM[suite]
+    if suite == "clang":
+        upstream = upstream + [
+            str(file.relative_to(project.tree))
+            for file in sorted((project.tree / "clang/test/OpenMP").glob("*.c*"))
+            if _CLANG_OFFLOAD_TEST.search(file.read_text())
+        ]
     return upstream + sorted(
         path
         for path in touched

@@ -9,6 +9,7 @@
 #include "CGOpenMPGPUPrivates.h"
 #include "CGDebugInfo.h"
 #include "CGOpenMPGPUReduction.h"
+#include "CGOpenMPGPUScan.h"
 #include "CGOpenMPRuntimeGPU.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
 
@@ -284,6 +285,12 @@ void GPUPrivates::privatize(CodeGenFunction &CGF,
       Remark(Item, Strategy, false);
       continue;
     }
+    // That keeps the previous value in a variable length array.
+    if (ForScan && isa<OMPSimdDirective>(S) && hasExclusiveScan(S) &&
+        !Item.Private->getType()->isConstantSizeType())
+      CGF.CGM.Error(Item.getPrivateVariable().getLocation(),
+                    "on a GPU, an exclusive scan of 'simd' needs an array "
+                    "length that is a constant; use 'for' instead");
     Placed.insert(Item.Private);
     Items.emplace_back(Item, std::move(Strategy));
   }

@@ -35,10 +35,15 @@ bool CodeGen::isGPUSerialScanLoop(const CodeGenFunction &CGF,
 }
 
 /// Nested constructs hide their own scans in captured statements.
-static bool hasExclusiveScan(const Stmt *S) {
+static bool isOrHasExclusiveScan(const Stmt *S) {
   if (const auto *Scan = dyn_cast_or_null<OMPScanDirective>(S))
     return Scan->hasClausesOfKind<OMPExclusiveClause>();
-  return S && !isa<Expr>(S) && llvm::any_of(S->children(), hasExclusiveScan);
+  return S && !isa<Expr>(S) &&
+         llvm::any_of(S->children(), isOrHasExclusiveScan);
+}
+
+bool CodeGen::hasExclusiveScan(const OMPExecutableDirective &S) {
+  return isOrHasExclusiveScan(S.getRawStmt());
 }
 
 void CodeGen::emitGPUScanLoop(CodeGenFunction &CGF, const OMPLoopDirective &S,
@@ -76,8 +81,7 @@ void CodeGen::emitGPUScanLoop(CodeGenFunction &CGF, const OMPLoopDirective &S,
   };
   const auto Input = EmitPhase(true);
   const auto Use = EmitPhase(false);
-  const gpu::ScanLoop Loop = {TripCount, hasExclusiveScan(S.getRawStmt()),
-                              Input, Use};
+  const gpu::ScanLoop Loop = {TripCount, hasExclusiveScan(S), Input, Use};
   if (IsSerial)
     gpu::emitSerialScan(CGF.Builder, Loop);
   else

@@ -35,7 +35,10 @@ bool isGPUScanLoop(const CodeGenFunction &CGF, const OMPExecutableDirective &S);
 bool isGPUSerialScanLoop(const CodeGenFunction &CGF,
                          const OMPExecutableDirective &S);
 
-/// Emit the iterations of such a loop. \p Body emits one phase of one.
+/// Whether the loop \p S has a scan directive with an `exclusive` clause.
+bool hasExclusiveScan(const OMPExecutableDirective &S);
+
+/// Emit the iterations of a GPU scan loop. \p Body emits one phase of one.
 void emitGPUScanLoop(CodeGenFunction &CGF, const OMPLoopDirective &S,
                      llvm::Value *TripCount,
                      llvm::function_ref<void(llvm::Value *)> Body);

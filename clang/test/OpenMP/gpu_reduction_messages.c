@@ -9,3 +9,13 @@ void refused(int N) {
 #pragma omp target teams ompx_bare num_teams(2) thread_limit(2) reduction(+ : N)
   ++N;
 }
+
+void scanned(int *Sums, int N) {
+#pragma omp target
+  // expected-error@+1 {{an exclusive scan of 'simd' needs an array length that is a constant}}
+#pragma omp simd reduction(inscan, + : Sums[ : N])
+  for (int I = 0; I < N; ++I) {
+#pragma omp scan exclusive(Sums[ : N])
+    ++Sums[I];
+  }
+}

@@ -217,7 +217,7 @@ static float truncateToBFloat(float X) {
       static_cast<uint32_t>(Value.bitcastToAPInt().getZExtValue()));
 }
 
-static Expected<std::unique_ptr<orc::LLJIT>> createJIT() {
+static Expected<std::unique_ptr<orc::LLJIT>> createJIT(bool Check) {
   static std::once_flag Initialized;
   std::call_once(Initialized, [] {
     InitializeNativeTarget();
@@ -226,7 +226,9 @@ static Expected<std::unique_ptr<orc::LLJIT>> createJIT() {
   auto Host = orc::JITTargetMachineBuilder::detectHost();
   if (!Host)
     return Host.takeError();
-  Host->setCodeGenOptLevel(CodeGenOptLevel::Less);
+  // Checked code is large, and spends its time in the checker.
+  Host->setCodeGenOptLevel(Check ? CodeGenOptLevel::None
+                                 : CodeGenOptLevel::Less);
   auto JIT = orc::LLJITBuilder()
                  .setJITTargetMachineBuilder(std::move(*Host))
                  .setPlatformSetUp(orc::setUpInactivePlatform)
@@ -270,7 +272,7 @@ Expected<std::unique_ptr<Image>> Image::load(MemoryBufferRef Bitcode,
                                              const Options &Settings,
                                              MemoryMap *CheckedMemory) {
   std::unique_ptr<Image> Result(new Image(CheckedMemory));
-  if (Error Err = createJIT().moveInto(Result->JIT))
+  if (Error Err = createJIT(CheckedMemory).moveInto(Result->JIT))
     return Err;
   auto Context = std::make_unique<LLVMContext>();
   std::unique_ptr<Module> M;
