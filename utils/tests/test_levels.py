@@ -4,6 +4,7 @@ import re
 import unittest
 
 from fork import compilers
+from fork.compilers import TARGETS
 from fork.process import capture
 from support import PROJECT, TemporaryFolder
 
@@ -30,6 +31,13 @@ class Levels(TemporaryFolder):
     @needs_cuda
     def test_nvptx_with_lto(self):
         self.link("sm_90", *(f"-foffload-lto {flags}" for flags in ("-O0 -g", "-O1", "-O3 -g")))
+
+    def test_forms_of_reduction(self):
+        for arch in TARGETS if compilers.has_cuda(PROJECT) else TARGETS[1:]:
+            for name in ("array_updates", "odd_types", "scans", "tasks"):
+                with self.subTest(arch=arch, name=name):
+                    source = TESTS.parent / f"reduction/{name}.cpp"
+                    OURS.build(arch, [CXX, source, "-latomic"], self.folder / "program")
 
 
 @needs_cuda

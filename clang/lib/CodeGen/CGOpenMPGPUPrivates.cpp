@@ -221,7 +221,7 @@ void GPUPrivates::emitCopies(CodeGenFunction &CGF,
       gpu::foldCopies(CGF.Builder, Arrays, Scope);
     };
     if (IsContended)
-      CGF.CGM.getOpenMPRuntime().emitCriticalRegion(CGF, ".task_reduction",
+      CGF.CGM.getOpenMPRuntime().emitCriticalRegion(CGF, "task_reduction",
                                                     Fold, Loc);
     else
       gpu::foldCopies(CGF.Builder, Arrays, Scope);
