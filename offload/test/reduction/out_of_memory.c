@@ -10,16 +10,18 @@
 #include <signal.h>
 #include <stdio.h>
 
-enum { MiB = 1 << 20, Bins = 1024 };
+enum { MiB = 1 << 20, Bins = 512 };
 
-// Each team takes 8 KiB of scratch memory.
+// Products have no atomic, so each team takes 8 KiB of scratch memory.
 static void launch(int Teams) {
-  long S[Bins] = {0};
-#pragma omp target teams distribute reduction(+ : S) num_teams(Teams)          \
+  long A[Bins] = {0};
+  long B[Bins] = {0};
+  A[7] = 2475;
+#pragma omp target teams distribute reduction(* : A, B) num_teams(Teams)       \
     thread_limit(1)
   for (int I = 0; I < 100; ++I)
-    S[7] += I;
-  printf("sum %ld\n", S[7]);
+    A[7] *= I == 50 ? 2 : 1;
+  printf("product %ld\n", A[7]);
 }
 
 static void *take(size_t Size) {
@@ -34,7 +36,7 @@ static void recover(int Signal) { siglongjmp(Recovery, Signal); }
 int main(void) {
   setvbuf(stdout, NULL, _IONBF, 0);
   // CHECK: refused 300
-  // CHECK-NEXT: sum 4950
+  // CHECK-NEXT: product 4950
   take(300UL * MiB);
   launch(4000);
 
@@ -49,8 +51,8 @@ int main(void) {
   if (!sigsetjmp(Recovery, 1))
     launch(4000);
 
-  // CHECK-NEXT: sum 4950
-  // CHECK-NEXT: sum 4950
+  // CHECK-NEXT: product 4950
+  // CHECK-NEXT: product 4950
   launch(10);
   omp_target_free(Most, 0);
   launch(4000);

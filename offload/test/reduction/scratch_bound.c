@@ -11,12 +11,14 @@
 // CHECK-NEXT: "teams":9000,{{.*}}"allocations":1,
 
 int main(void) {
-  long S[1024] = {0};
+  // Products have no atomic, so each team takes 8 KiB.
+  long A[512] = {1};
+  long B[512] = {1};
   for (int Round = 0; Round < 4; ++Round) {
-#pragma omp target teams distribute reduction(+ : S) thread_limit(1)           \
+#pragma omp target teams distribute reduction(* : A, B) thread_limit(1)        \
     num_teams(Round < 2 ? 4000 : 9000)
     for (int I = 0; I < 10; ++I)
-      S[I] += 1;
+      A[I] *= 2;
   }
-  return S[9] != 4;
+  return A[0] != 16;
 }
