@@ -221,8 +221,8 @@ void GPUPrivates::emitCopies(CodeGenFunction &CGF,
       gpu::foldCopies(CGF.Builder, Arrays, Scope);
     };
     if (IsContended)
-      CGF.CGM.getOpenMPRuntime().emitCriticalRegion(CGF, "task_reduction",
-                                                    Fold, Loc);
+      CGF.CGM.getOpenMPRuntime().emitCriticalRegion(CGF, "task_reduction", Fold,
+                                                    Loc);
     else
       gpu::foldCopies(CGF.Builder, Arrays, Scope);
   });

@@ -10,7 +10,7 @@ struct Class {
 #pragma omp declare reduction(keep:Class : omp_out = omp_in)
 
 // clang-format off
-void reduce(int N, int *Any, int (&Few)[256], int (&Many)[1 << 20], Class C) {
+void reduce(int N, int *Any, int (&Few)[256], int (&Many)[1 << 20], Class &C) {
   int Sum = 0;
   // expected-remark@+4 {{Reduction of 'Sum' uses registers.}}
   // expected-remark@+3 {{Reduction of 'Few' uses atomics in shared memory.}}

@@ -21,11 +21,11 @@
 
 using namespace ompx;
 
-#pragma omp begin declare target device_type(nohost)
-
 /// An arena's state counts the bytes taken below this bit, and the blocks from
 /// it on.
-static constexpr uint64_t OneBlock = ReductionArenaTy::MaxCapacity;
+enum : uint64_t { OneBlock = ReductionArenaTy::MaxCapacity };
+
+#pragma omp begin declare target device_type(nohost)
 
 static bool replace(uint64_t &Word, uint64_t Old, uint64_t New) {
   return atomic::cas(&Word, Old, New, atomic::relaxed, atomic::relaxed);

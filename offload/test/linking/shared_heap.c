@@ -1,13 +1,19 @@
 // The images of a program and of its shared libraries use one heap.
 // REQUIRES: vgpu
 
-// RUN: %offload-cc -fopenmp-target-jit -O1 %s -DKEEP=inLibrary -fPIC -shared -o %t.so
-// RUN: %libomptarget-compile-generic -O1 -DKEEP=inProgram -DMAIN %t.so
+// RUN: %offload-cc -fopenmp-target-jit -O1 %s -fPIC -shared -o %t.so
+// RUN: %libomptarget-compile-generic -O1 -DMAIN %t.so
 // RUN: %libomptarget-run-generic | %fcheck-generic
 // CHECK: 1 2 3
 
 #include <stdio.h>
 #include <stdlib.h>
+
+#ifdef MAIN
+#define KEEP inProgram
+#else
+#define KEEP inLibrary
+#endif
 
 int *KEEP(int Value) {
   int *P = 0;

@@ -19,6 +19,7 @@ struct Line {
 };
 #pragma omp declare reduction(then:Line : omp_out.then(omp_in))
 
+#pragma clang diagnostic ignored "-Wopenmp-mapping"
 struct Class {
   Class() = default;
   Class(const Class &Other) : Sum(Other.Sum) {}

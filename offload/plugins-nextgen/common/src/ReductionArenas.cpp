@@ -35,7 +35,8 @@ Error ReductionArenasTy::attach(GenericDeviceTy &Device, DeviceImageTy &Image) {
         return Err;
     }
     if (Error Err = Globals.writeGlobalToDevice(
-            Device, Image, GlobalTy(Name, sizeof(Arena), &Arena)))
+            Device, Image,
+            GlobalTy(Name, sizeof(Arena), static_cast<void *>(&Arena))))
       return Err;
   }
   return Error::success();
