@@ -1,7 +1,8 @@
 // Plain OpenMP reductions, over data that is on the device already.
 //
 // -DREDUCTIONS=N makes a file with so many reduction kernels, and measures only
-// the first. -DCLAUSES=... adds clauses to every kernel.
+// the first. -DCLAUSES=... adds clauses to every kernel. -DFORTRAN measures
+// only the dot product of dot.f90.
 
 #include "harness.h"
 
@@ -50,6 +51,24 @@ int main(int Argc, char **Argv) {
   forEachLength(Largest, [&](const Answers &Right) {
     const long N = Right.Length;
     measure("sum double", N, 8, Right.LargeSum, [&] { return First(X, N); });
+  });
+}
+
+#elif defined(FORTRAN)
+
+extern "C" double fortranDot(const double *X, const double *Y, long N);
+
+int main(int Argc, char **Argv) {
+  const long Largest = getLargestLength(Argc, Argv);
+  double *X = makeArray<double>(Largest, Values::Large);
+  double *Y = makeArray<double>(Largest, Values::Small);
+  // Fortran maps its arrays, so make these present at their own addresses.
+  for (double *Array : {X, Y})
+    omp_target_associate_ptr(Array, Array, Largest * sizeof(double), 0,
+                             omp_get_default_device());
+  forEachLength(Largest, [&](const Answers &Right) {
+    const long N = Right.Length;
+    measure("dot", N, 16, Right.Dot, [&] { return fortranDot(X, Y, N); });
   });
 }
 

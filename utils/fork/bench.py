@@ -17,7 +17,7 @@ ELEMENTS = 1 << 20
 FILE_SIZES = (1, 16, 64)
 REPEATS = 3
 
-# The cases of benchmarks/openmp.cpp, and their mangled functions.
+# The cases of benchmarks/openmp.cpp and dot.f90, and their mangled functions.
 CASES = {
     "sum double": r"_ZL3sumId\w+",
     "sum float": r"_ZL3sumIf\w+",
@@ -26,6 +26,7 @@ CASES = {
     "max": r"_ZL7largest\w+",
     "sum and max": r"_ZL9sumAndMax\w+",
     "histogram": r"_ZL9histogram\w+",
+    "Fortran dot": "fortranDot",
 }
 
 _KERNEL = """
@@ -103,10 +104,11 @@ def _measure(project: Project, compiler: Compiler, arch: str, folder: Path) -> d
 
 def read_cases(project: Project, arch: str, folder: Path) -> dict[str, tuple[Resources, int]]:
     """For each case of the GPU benchmark, what our kernel uses and its bytes in flight."""
-    program = folder / "cases"
+    program, kernel = folder / "cases", folder / "dot.o"
+    compilers.flang(project).build(arch, ["-O2", "-c", project.root / "benchmarks/dot.f90"], kernel)
     flags = ["--driver-mode=g++", "-O2", *native_flags(arch)]
     source = project.root / "benchmarks/openmp.cpp"
-    log = compilers.ours(project).build(arch, [*flags, source], program)
+    log = compilers.ours(project).build(arch, [*flags, source, kernel], program)
     return {
         case: (
             devicecode.read_resources(project, program, log, function),

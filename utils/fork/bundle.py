@@ -61,6 +61,14 @@ def _build(
     compiler.build(arch, [*mode, source, *common, *flags], output)
 
 
+def _build_fortran(project: Project, arch: str, flags: list[str], output: Path) -> None:
+    sources, kernel = project.root / "benchmarks", output.with_suffix(".o")
+    compilers.flang(project).build(arch, ["-O2", "-c", *flags, sources / "dot.f90"], kernel)
+    flags = ["-DFORTRAN", "-foffload-lto", str(kernel), *flags]
+    _build(compilers.ours(project), arch, sources / "openmp.cpp", flags, output)
+    kernel.unlink()
+
+
 def _build_cub(project: Project, arch: str, output: Path) -> None:
     nvcc = f"{compilers.cuda_path(project)}/bin/nvcc"
     source = project.root / "benchmarks/cub.cu"
@@ -80,6 +88,8 @@ def _plan(
         program = folder / f"bench{index}"
         jobs.append(partial(_build, compiler(project), arch, source, [*flags, *jit], program))
         benchmarks.append({"name": name, "program": program.name})
+    jobs.append(partial(_build_fortran, project, arch, jit, folder / "fortran"))
+    benchmarks.append({"name": "dot product in Fortran", "program": "fortran"})
     if arch.startswith("sm_") and not virtual:
         jobs.append(partial(_build_cub, project, arch, folder / "cub"))
         benchmarks.insert(1, {"name": "CUB", "program": "cub"})

@@ -82,7 +82,8 @@ def _prepare(project: Project, args: argparse.Namespace) -> None:
         quick.check_location(project)
         debian.install(debian.build_packages(project))
         workspace.checkout(args.source)
-        quick.build(project)
+        fortran = args.command != "run" or running.compiler_for(args.file)[0] == "flang"
+        quick.build(project, fortran=fortran)
 
 
 def _dispatch(project: Project, args: argparse.Namespace) -> int:

@@ -34,6 +34,10 @@ def ours(project: Project) -> Compiler:
     return Compiler("ours", project.toolchain / "bin/clang")
 
 
+def flang(project: Project) -> Compiler:
+    return Compiler("flang", project.toolchain / "bin/flang")
+
+
 def stock(project: Project) -> Compiler:
     """Stock's clang, with the paths that it needs to find stock's runtimes."""
     library = debian.stock_runtimes(project) / "lib"

@@ -37,6 +37,12 @@ def _configure(project: Project, subproject: str) -> Path:
         "MLIR_SOURCE_DIR": project.tree / "mlir",
         "MLIR_BINARY_DIR": binary,
         "MLIR_TOOLS_DIR": tools,
+        "FLANG_SOURCE_DIR": project.tree / "flang",
+        "FLANG_BINARY_DIR": binary,
+        "FLANG_TOOLS_DIR": tools,
+        "FLANG_INTRINSIC_MODULES_DIR": project.toolchain / "include/flang",
+        "LLVM_TOOL_OPENMP_BUILD": "TRUE",
+        "PYTHON_EXECUTABLE": sys.executable,
         "LLVM_BINARY_DIR": binary,
         "CLANG_BINARY_DIR": binary,
         "LLVM_TOOLS_DIR": tools,
@@ -78,9 +84,9 @@ def locate(project: Project, paths: list[str]) -> list[Path]:
     located = []
     roots: dict[str, list[Path]] = {}
     for path in paths:
-        match = re.fullmatch(r"(llvm|clang|mlir|offload)/test(?:/(.*))?", path)
+        match = re.fullmatch(r"(llvm|clang|mlir|flang|offload)/test(?:/(.*))?", path)
         if not match or not (project.tree / path).exists():
-            raise ForkError(f"{path} is no suite, and no test of llvm, clang, mlir or offload")
+            raise ForkError(f"{path} is no suite, and no test of llvm, clang, mlir, flang or offload")
         if match[1] == "offload":
             roots["offload"] = offload_targets(project)
         elif match[1] not in roots:

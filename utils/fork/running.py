@@ -12,7 +12,7 @@ from .project import Project
 _COMPILERS = {
     "clang": (".c",),
     "clang++": (".cpp", ".cc", ".cxx", ".c++"),
-    "flang": (".f", ".f90", ".f95", ".f03", ".f08"),
+    "flang": (".f", ".for", ".f90", ".f95", ".f03", ".f08"),
 }
 _VIRTUAL_ARCH = "sm_90"
 
@@ -58,8 +58,6 @@ def run(project: Project, file: Path, arguments: list[str]) -> int:
     offload = ["-O2", "-fopenmp", *([] if asked else [f"--offload-arch={arch}"])]
     env = {"OMP_TARGET_OFFLOAD": "mandatory", **os.environ}
     if not usable:
-        if compiler == "flang":
-            raise ForkError("Fortran needs a real GPU: flang does not take -fopenmp-target-jit")
         offload.append("-fopenmp-target-jit")
         env["LIBOMPTARGET_VGPU"] = "1"
 

@@ -27,6 +27,11 @@ _UPSTREAM = {
         "clang/test/Driver/openmp-offload-jit.c",
     ],
     "mlir": [],
+    "flang": [
+        "flang/test/Driver/omp-driver-offload.f90",
+        "flang/test/Integration/OpenMP",
+        "flang/test/Lower/OpenMP",
+    ],
     "offload": ["offload/test"],
 }
 # The rest of clang/test/OpenMP is about the host, and takes four times as long.
@@ -44,6 +49,10 @@ def _suite_paths(project: Project, suite: str) -> list[str]:
             for file in sorted((project.tree / "clang/test/OpenMP").glob("*.c*"))
             if _CLANG_OFFLOAD_TEST.search(file.read_text())
         ]
+    if suite == "mlir":
+        files = (project.tree / "mlir/test/Target/LLVMIR").glob("*.mlir")
+        names = sorted(file.name for file in files if file.name.startswith(("omp", "openmp")))
+        upstream = [f"mlir/test/Target/LLVMIR/{name}" for name in names]
     return upstream + sorted(
         path
         for path in touched

@@ -51,7 +51,7 @@ class KernelInTwoCubins(TemporaryFolder):
         listing = capture([tools / "llvm-readelf", "-SsW", cubin]).decode()
         size = re.search(r"(\d+) FUNC .*lastRowi_l\d+$", listing, re.MULTILINE)[1]
         offset = re.search(r"(\w{16}) .*lastRowi_l\d+_kernel_environment$", listing, re.MULTILINE)
-        section = re.search(r"\.nv\.global\.init +\w+ +\w+ (\w+)", listing)
+        section = re.search(r" \.nv\.global\.init +\w+ +\w+ (\w+)", listing)
         return size, cubin.read_bytes()[int(section[1], 16) + int(offset[1], 16) :][:3]
 
     def test_code_keeps_its_environment(self):

@@ -14,7 +14,7 @@ int main(void) {
   int s[LENGTH] = {0};
 #pragma omp target teams distribute parallel for reduction(+ : s) num_teams(SIZE) thread_limit(SIZE)
   for (int i = 0; i < 1000; ++i)
-    s[0] += 1;
+    add(s);
   return s[0] != 1000;
 }
 """
@@ -43,6 +43,8 @@ int main(void) {
   return m != 99;
 }
 """
+# An array that is passed to a function takes the reduction's steps, and no atomics.
+ADD = "static void add(int *s) { s[0] += 1; }"
 SMALL, LARGE = "-DLENGTH=1", "-DLENGTH=70"
 HARDWARE_BARRIER = r"@llvm\.nvvm\.barrier0\(|@llvm\.amdgcn\.s\.barrier\("
 WARP_BARRIER = r"@__kmpc_gpu_warp_barrier\("
@@ -68,7 +70,7 @@ class Protocol(TemporaryFolder):
     def assert_each_is_needed(self, arch, source, flags, steps):
         """`steps` has a pattern for each kind of instruction, and how many there must be."""
         file, program = self.folder / "program.c", self.folder / "program"
-        file.write_text(source)
+        file.write_text(ADD + source)
         size = 65 if arch.startswith("sm_") else 129
         compilers.ours(PROJECT).build(arch, [JIT, f"-DSIZE={size}", *flags, file], program)
         lines = devicecode.read_ir(PROJECT, program).splitlines()

@@ -8,7 +8,7 @@ from ..process import ForkError, say, show, write_if_changed
 from ..project import Project
 from . import runtimes
 from .changes import find_changes
-from .graph import Graph
+from .graph import WITHOUT_FORTRAN, Graph
 
 
 def check_location(project: Project) -> None:
@@ -25,12 +25,13 @@ def ninja_jobs() -> str:
     return f"-j{max(1, min(len(os.sched_getaffinity(0)), memory // (3 << 30)))}"
 
 
-def build(project: Project) -> None:
+def build(project: Project, *, fortran: bool = True) -> None:
     version = debian.stock_version(project)
     graph = Graph(project, find_changes(project), version)
     write_if_changed(graph.folder / "build.ninja", graph.render().encode())
     ninja = ["ninja", ninja_jobs()]
     say("building the compilers")
-    show([*ninja, "-C", graph.folder], "the compilers did not build")
+    targets = [] if fortran else [WITHOUT_FORTRAN]
+    show([*ninja, "-C", graph.folder, *targets], "the compilers did not build")
     runtimes.build(project, ninja)
     say(f"the toolchain is in {project.toolchain}")

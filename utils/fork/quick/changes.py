@@ -15,6 +15,8 @@ from ..project import Project
 from .products import LIBRARY_FOLDERS, products
 
 RESOURCE_HEADERS = "clang/lib/Headers/"
+OPTIONS = "clang/include/clang/Driver/Options.td"
+OPTIONS_USER = "clang/lib/Driver/DriverOptions.cpp"
 # A file takes about 15 s, so this many add five minutes on two cores.
 DEPENDENT_LIMIT = 40
 
@@ -103,6 +105,8 @@ def find_changes(project: Project) -> Changes:
                 raise refuse(path, "Debian's libraries still hold the deleted file")
         elif path.startswith(_PREBUILT):
             raise refuse(path, "that part of LLVM is taken from Debian as it is")
+        elif path == OPTIONS:
+            sources.add(OPTIONS_USER)
         elif path.startswith(_TABLEGEN) or path.endswith((".td", ".in")):
             raise refuse(path, "it changes generated headers that prebuilt files include")
         elif path.startswith(RESOURCE_HEADERS):

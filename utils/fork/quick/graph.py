@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ..process import capture, write_if_changed
 from ..project import Project
-from . import cmakelists
-from .changes import RESOURCE_HEADERS, Changes, refuse
+from . import cmakelists, options
+from .changes import OPTIONS_USER, RESOURCE_HEADERS, Changes, refuse
 from .overlay import write_overlay
 from .products import ALIASES, Product, products
 from .runtimes import ARCHITECTURES
@@ -40,6 +40,8 @@ rule link
   description = Linking $name
 """
 
+# The target for those who only run C or C++.
+WITHOUT_FORTRAN = "without-fortran"
 # The main function of the tools that LLVM's build gives a generated one.
 _DRIVER_TEMPLATE = "llvm/cmake/modules/llvm-driver-template.cpp.in"
 _DEBIAN_ROCM = Path("/usr/lib/x86_64-linux-gnu")
@@ -101,6 +103,11 @@ class Graph:
         folders = [tree / parent for parent in cmakelists.include_folders(source)]
         folders += sorted({header.parent for header in generated})
         flags = [f"-I{folder}" for folder in folders] + _PROJECT_FLAGS.get(source.split("/")[0], [])
+        if source.startswith("flang/"):
+            # Flang's "not yet implemented" errors name the compiler's own source.
+            flags.append(f"-fmacro-prefix-map={tree}/=")
+        if source == OPTIONS_USER:
+            flags.append(f"-iquote{options.write_table(self.project, self.folder / 'options')}")
         if source.endswith(".c"):
             flags += ["-xc", "-std=c11"]
         # An object's dependency file names the installed headers that it last saw, and so cannot
@@ -225,6 +232,9 @@ class Graph:
         self._binaries()
         self._resources()
         self._rocm_libraries()
+        toolchain = (path for path in self._edges if path.is_relative_to(self.project.toolchain))
+        for_c = [path for path in toolchain if not path.name.startswith(("flang", "mlir"))]
+        self._edge("phony", Path(WITHOUT_FORTRAN), for_c)
         flags = [*compiler_flags(self.project), "-Wall", "-Wno-deprecated-declarations"]
         flags += ["-ivfsoverlay", "overlay.json"]
         return (

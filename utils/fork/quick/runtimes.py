@@ -42,6 +42,7 @@ def _options(project: Project) -> dict[str, str | Path]:
         "CMAKE_CXX_COMPILER": stock / "clang++",
         "CMAKE_C_FLAGS": resources,
         "CMAKE_CXX_FLAGS": resources,
+        "OPENMP_TEST_Fortran_COMPILER": project.toolchain / "bin/flang-new",
         "Python3_EXECUTABLE": sys.executable,
         "CLANG_TOOL": stock / "clang",
         "PACKAGER_TOOL": stock / "clang-offload-packager",

@@ -17,7 +17,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Frontend/OpenMP/OMPGPULoop.h"
-#include "OMPControlFlow.h"
+#include "llvm/Frontend/OpenMP/OMPControlFlow.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
 #include "llvm/IR/Assumptions.h"
 #include "llvm/IR/ConstantRange.h"
@@ -75,16 +75,13 @@ public:
 
   void emit(Value *TripCount) {
     const Range All = {B.getInt64(0), TripCount};
-    const Member Thread =
-        isParallelKernel(*B.GetInsertBlock()->getParent())
-            ? getMember(Primitive::ThreadId, Primitive::BlockSize)
-            : getMember(Primitive::RegionThreadId, Primitive::RegionSize);
+    const Member Thread = getThread();
     if (!Schedule.Distribute && !Schedule.GridStride) {
       shareAmongThreads(All, Thread);
       return;
     }
 
-    const Member Team = getMember(Primitive::TeamId, Primitive::NumTeams);
+    const Member Team = getTeam();
     if (Schedule.GridStride) {
       Value *First =
           B.CreateNUWAdd(B.CreateNUWMul(Team.Id, Thread.Count), Thread.Id);
@@ -110,6 +107,32 @@ private:
       return B.CreateZExt(emitPrimitive(B, P), B.getInt64Ty());
     };
     return {Get(Id), Get(Count)};
+  }
+
+  Member getMemberOnHost(StringRef Id, StringRef Count) {
+    auto Get = [&](StringRef Name) {
+      Module &M = *B.GetInsertBlock()->getModule();
+      return B.CreateZExt(
+          B.CreateCall(M.getOrInsertFunction(Name, B.getInt32Ty())),
+          B.getInt64Ty());
+    };
+    return {Get(Id), Get(Count)};
+  }
+
+  Member getThread() {
+    if (!Schedule.Workshare)
+      return {B.getInt64(0), B.getInt64(1)};
+    if (!isGPU(*B.GetInsertBlock()->getModule()))
+      return getMemberOnHost("omp_get_thread_num", "omp_get_num_threads");
+    return isParallelKernel(*B.GetInsertBlock()->getParent())
+               ? getMember(Primitive::ThreadId, Primitive::BlockSize)
+               : getMember(Primitive::RegionThreadId, Primitive::RegionSize);
+  }
+
+  Member getTeam() {
+    return isGPU(*B.GetInsertBlock()->getModule())
+               ? getMember(Primitive::TeamId, Primitive::NumTeams)
+               : getMemberOnHost("omp_get_team_num", "omp_get_num_teams");
   }
 
   bool dealsSingleIterations() const {
@@ -221,7 +244,9 @@ private:
   }
 
   void shareAmongThreads(Range R, Member Thread) {
-    if (dealsSingleIterations())
+    if (!Schedule.Workshare)
+      emitFor(B, R.Begin, R.End, B.getInt64(1), "omp.iteration", Body);
+    else if (dealsSingleIterations())
       emitStrided({B.CreateNUWAdd(R.Begin, Thread.Id), R.End}, Thread.Count);
     else
       share(R, Thread, Schedule.ThreadChunk, "omp.thread.chunk",

@@ -14,7 +14,7 @@
 #ifndef LLVM_LIB_FRONTEND_OPENMP_OMPGPUMEMORY_H
 #define LLVM_LIB_FRONTEND_OPENMP_OMPGPUMEMORY_H
 
-#include "OMPControlFlow.h"
+#include "llvm/Frontend/OpenMP/OMPControlFlow.h"
 #include "llvm/Frontend/OpenMP/OMPGPUReduction.h"
 #include "llvm/IR/Module.h"
 

@@ -13,6 +13,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 using namespace llvm::omp;
@@ -81,6 +82,11 @@ static Function *declare(IRBuilderBase &B, const Description &D,
   F->setMemoryEffects(D.Does == Effect::None ? MemoryEffects::none()
                                              : MemoryEffects::readOnly());
   return F;
+}
+
+bool gpu::isGPU(const Module &M) {
+  const Triple T(M.getTargetTriple());
+  return T.isNVPTX() || T.isAMDGCN();
 }
 
 Value *gpu::emitPrimitive(IRBuilderBase &B, Primitive P,

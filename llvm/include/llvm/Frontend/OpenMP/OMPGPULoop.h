@@ -22,6 +22,9 @@ struct LoopSchedule {
   /// Whether the teams share the iterations, or each team runs them all.
   bool Distribute = false;
 
+  /// Whether the threads share a team's iterations, or the caller runs them.
+  bool Workshare = true;
+
   /// The size of the chunks that are dealt to the teams in turn. If null, each
   /// team gets one part, and the parts differ by one iteration at most.
   Value *TeamChunk = nullptr;
@@ -54,7 +57,7 @@ inline constexpr char TileIterationName[] = "__omp_tile_iteration";
 
 /// Emit a loop over [0, \p TripCount), an i64, for the threads of the current
 /// parallel region. A thread runs its iterations in increasing order. The loop
-/// does not synchronize, and every thread leaves it.
+/// does not synchronize, and every thread leaves it. It works on a host too.
 ///
 /// \p B is at the end of a block without a terminator: on entry, around each
 /// call of \p Body, and on return.

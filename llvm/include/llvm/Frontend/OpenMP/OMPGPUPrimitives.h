@@ -21,9 +21,12 @@ namespace llvm {
 class CallInst;
 class Function;
 class IRBuilderBase;
+class Module;
 class Value;
 
 namespace omp::gpu {
+
+bool isGPU(const Module &M);
 
 enum class Primitive {
   // These work without the runtime's state.

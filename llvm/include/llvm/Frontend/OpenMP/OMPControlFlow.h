@@ -11,8 +11,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LLVM_LIB_FRONTEND_OPENMP_OMPCONTROLFLOW_H
-#define LLVM_LIB_FRONTEND_OPENMP_OMPCONTROLFLOW_H
+#ifndef LLVM_FRONTEND_OPENMP_OMPCONTROLFLOW_H
+#define LLVM_FRONTEND_OPENMP_OMPCONTROLFLOW_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/IR/IRBuilder.h"
@@ -109,4 +109,4 @@ inline Value *emitUMin(IRBuilderBase &B, Value *X, Value *Y) {
 
 } // namespace llvm::omp::gpu
 
-#endif // LLVM_LIB_FRONTEND_OPENMP_OMPCONTROLFLOW_H
+#endif // LLVM_FRONTEND_OPENMP_OMPCONTROLFLOW_H

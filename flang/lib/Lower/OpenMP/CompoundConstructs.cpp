@@ -1,0 +1,282 @@
+//===- CompoundConstructs.cpp - What the leaves of a construct do ---------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "CompoundConstructs.h"
+
+#include "Utils.h"
+#include "flang/Lower/AbstractConverter.h"
+#include "flang/Lower/PFTBuilder.h"
+#include "flang/Optimizer/Builder/FIRBuilder.h"
+#include "flang/Optimizer/Builder/Todo.h"
+#include "flang/Semantics/tools.h"
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+
+namespace Fortran::lower::omp {
+
+using llvm::omp::Directive;
+using ClauseId = llvm::omp::Clause;
+using MapFlags = llvm::omp::OpenMPOffloadMappingFlags;
+
+/// The innermost OpenMP operation around the code that is being made.
+static mlir::Operation *getEnclosingConstruct(AbstractConverter &converter) {
+  mlir::Operation *op = converter.getFirOpBuilder().getBlock()->getParentOp();
+  while (op && !mlir::isa<mlir::omp::OpenMPDialect>(op->getDialect()))
+    op = op->getParentOp();
+  return op;
+}
+
+static bool isDeviceCode(AbstractConverter &converter,
+                         const ConstructQueue &queue) {
+  fir::FirOpBuilder &builder = converter.getFirOpBuilder();
+  auto procedure = mlir::cast<mlir::omp::DeclareTargetInterface>(
+      builder.getFunction().getOperation());
+  return queue.front().id == Directive::OMPD_target ||
+         builder.getRegion().getParentOfType<mlir::omp::TargetOp>() ||
+         (procedure.isDeclareTarget() &&
+          procedure.getDeclareTargetDeviceType() !=
+              mlir::omp::DeclareTargetDeviceType::host);
+}
+
+static Directive getDirective(const pft::Evaluation &eval) {
+  if (const auto *construct = eval.getIf<parser::OpenMPConstruct>()) {
+    const auto &form = construct->u;
+    if (const auto *loop = std::get_if<parser::OpenMPLoopConstruct>(&form))
+      return std::get<0>(std::get<0>(loop->t).t).v;
+    if (const auto *block = std::get_if<parser::OpenMPBlockConstruct>(&form))
+      return std::get<0>(std::get<0>(block->t).t).v;
+  }
+  return Directive::OMPD_unknown;
+}
+
+static bool hasParallelConstruct(pft::Evaluation &eval) {
+  if (eval.hasNestedEvaluations())
+    for (pft::Evaluation &nested : eval.getNestedEvaluations())
+      if (llvm::omp::getLeafConstructsOrSelf(getDirective(nested)).front() ==
+              Directive::OMPD_parallel ||
+          hasParallelConstruct(nested))
+        return true;
+  return false;
+}
+
+/// The construct that does what \p directive, which may end in `loop`, asks.
+static Directive bindLoop(AbstractConverter &converter, pft::Evaluation &eval,
+                          Directive directive) {
+  llvm::SmallVector<Directive> leaves(
+      llvm::omp::getLeafConstructsOrSelf(directive));
+  if (leaves.pop_back_val() != Directive::OMPD_loop)
+    return directive;
+
+  mlir::Operation *around = getEnclosingConstruct(converter);
+  if (leaves.empty() ? mlir::isa_and_present<mlir::omp::TeamsOp>(around)
+                     : leaves.back() == Directive::OMPD_teams) {
+    leaves.push_back(Directive::OMPD_distribute);
+    // Leave a team's threads to a parallel construct in the body.
+    if (!hasParallelConstruct(eval))
+      leaves.append({Directive::OMPD_parallel, Directive::OMPD_do});
+  } else if (leaves.empty()
+                 ? mlir::isa_and_present<mlir::omp::ParallelOp>(around)
+                 : leaves.back() == Directive::OMPD_parallel) {
+    leaves.push_back(Directive::OMPD_do);
+  } else {
+    leaves.push_back(Directive::OMPD_simd);
+  }
+  return llvm::omp::getCompoundConstruct(leaves);
+}
+
+/// A `loop` inside `teams` reduces across the teams, which only that construct
+/// can do.
+static void checkTeamsReduce(AbstractConverter &converter,
+                             const List<Clause> &clauses) {
+  for (const Clause &clause : clauses) {
+    const auto *reduction = std::get_if<clause::Reduction>(&clause.u);
+    if (!reduction)
+      continue;
+    for (const Object &object : std::get<ObjectList>(reduction->t)) {
+      const auto *outer =
+          object.sym()->detailsIf<semantics::HostAssocDetails>();
+      if (!outer ||
+          !outer->symbol().test(semantics::Symbol::Flag::OmpReduction))
+        TODO(converter.genLocation(clause.source),
+             "REDUCTION on a LOOP construct inside a TEAMS construct without "
+             "the same REDUCTION");
+    }
+  }
+}
+
+/// All bounds are evaluated before the nest, and only its innermost body is
+/// lowered.
+static void checkCollapsedLoops(AbstractConverter &converter,
+                                pft::Evaluation &eval, std::int64_t depth) {
+  llvm::SmallVector<const semantics::Symbol *> counters;
+  pft::Evaluation *loop = &eval.getFirstNestedEvaluation();
+  for (; depth > 1; --depth) {
+    const parser::DoConstruct &outer = *loop->getIf<parser::DoConstruct>();
+    if (!outer.IsDoNormal())
+      return;
+    counters.push_back(
+        &std::get<parser::LoopControl::Bounds>(outer.GetLoopControl()->u)
+             .name.thing.symbol->GetUltimate());
+    pft::EvaluationList &body = loop->getNestedEvaluations();
+    for (pft::Evaluation &rest : llvm::drop_begin(body, 2))
+      if (!rest.isA<parser::EndDoStmt>() && !rest.isA<parser::ContinueStmt>())
+        TODO(converter.genLocation(
+                 rest.isConstruct() ? rest.getFirstNestedEvaluation().position
+                                    : rest.position),
+             "COLLAPSE of loops that are not perfectly nested");
+    loop = &*std::next(body.begin());
+    pft::Evaluation &header = loop->getFirstNestedEvaluation();
+    pft::visitAllSymbols(header, [&](const semantics::Symbol &symbol) {
+      if (llvm::is_contained(counters, &symbol.GetUltimate()))
+        TODO(converter.genLocation(header.position),
+             "COLLAPSE of a loop whose bounds depend on an outer one");
+    });
+  }
+}
+
+static bool belongsToParallel(const Clause &clause) {
+  return llvm::is_contained({ClauseId::OMPC_copyin, ClauseId::OMPC_default,
+                             ClauseId::OMPC_num_threads,
+                             ClauseId::OMPC_proc_bind, ClauseId::OMPC_shared},
+                            clause.id);
+}
+
+ConstructQueue buildLoopQueue(AbstractConverter &converter,
+                              semantics::SemanticsContext &semaCtx,
+                              pft::Evaluation &eval,
+                              const parser::CharBlock &source,
+                              Directive directive,
+                              const List<Clause> &clauses) {
+  const Directive bound = bindLoop(converter, eval, directive);
+  if (directive == Directive::OMPD_loop &&
+      llvm::omp::getLeafConstructsOrSelf(bound).front() ==
+          Directive::OMPD_distribute)
+    checkTeamsReduce(converter, clauses);
+
+  List<Clause> kept;
+  for (const Clause &clause : clauses) {
+    // `loop` implies the one, and `teams` has the other.
+    if (bound != directive && (clause.id == ClauseId::OMPC_order ||
+                               (clause.id == ClauseId::OMPC_reduction &&
+                                bound == Directive::OMPD_distribute)))
+      continue;
+    kept.push_back(clause);
+  }
+  ConstructQueue queue = buildConstructQueue(converter.getModuleOp(), semaCtx,
+                                             eval, source, bound, kept);
+  if (isDeviceCode(converter, queue))
+    checkCollapsedLoops(converter, eval, getCollapseValue(clauses));
+  checkDeviceReductions(converter, queue);
+
+  const Directive last = queue.back().id;
+  if (last != Directive::OMPD_distribute_parallel_do &&
+      last != Directive::OMPD_distribute_parallel_do_simd)
+    return queue;
+  UnitConstruct parallel{Directive::OMPD_parallel, {}};
+  UnitConstruct loop{last, {}};
+  for (const Clause &clause : queue.back().clauses) {
+    if (belongsToParallel(clause) || clause.id == ClauseId::OMPC_if)
+      parallel.clauses.push_back(clause);
+    if (!belongsToParallel(clause))
+      loop.clauses.push_back(clause);
+  }
+  queue.pop_back();
+  queue.push_back(std::move(parallel));
+  queue.push_back(std::move(loop));
+  return queue;
+}
+
+void checkDeviceReductions(AbstractConverter &converter,
+                           const ConstructQueue &queue) {
+  if (!isDeviceCode(converter, queue))
+    return;
+  for (const UnitConstruct &leaf : queue)
+    for (const Clause &clause : leaf.clauses)
+      if (const auto *reduction = std::get_if<clause::Reduction>(&clause.u))
+        for (const Object &object : std::get<ObjectList>(reduction->t))
+          if (object.ref() && !evaluate::UnwrapWholeSymbolDataRef(object.ref()))
+            TODO(converter.genLocation(clause.source),
+                 "REDUCTION of a part of a variable on a device");
+}
+
+List<Clause> getPrivatizingClauses(const UnitConstruct &leaf) {
+  List<Clause> clauses;
+  for (const Clause &clause : leaf.clauses)
+    if (clause.id == ClauseId::OMPC_private ||
+        clause.id == ClauseId::OMPC_firstprivate)
+      clauses.push_back(clause);
+  return clauses;
+}
+
+template <typename ClauseTy>
+static bool isListedIn(const ConstructQueue &queue,
+                       const semantics::Symbol &symbol) {
+  for (const UnitConstruct &leaf : queue)
+    for (const Clause &clause : leaf.clauses)
+      if (const auto *list = std::get_if<ClauseTy>(&clause.u))
+        for (const Object &object : list->v)
+          if (&object.sym()->GetUltimate() == &symbol)
+            return true;
+  return false;
+}
+
+static clause::Defaultmap::VariableCategory
+getCategory(const semantics::Symbol &symbol, bool isScalar) {
+  using Category = clause::Defaultmap::VariableCategory;
+  if (semantics::IsAllocatable(symbol))
+    return Category::Allocatable;
+  if (semantics::IsPointer(symbol))
+    return Category::Pointer;
+  return isScalar ? Category::Scalar : Category::Aggregate;
+}
+
+std::optional<MapFlags> getImplicitMapType(AbstractConverter &converter,
+                                           const ConstructQueue &queue,
+                                           const semantics::Symbol &symbol,
+                                           bool isScalar) {
+  const semantics::Symbol &variable = symbol.GetUltimate();
+  const MapFlags bothWays = MapFlags::OMP_MAP_TO | MapFlags::OMP_MAP_FROM;
+  const bool isFirstprivate = isListedIn<clause::Firstprivate>(queue, variable);
+  if (isFirstprivate || isListedIn<clause::Private>(queue, variable)) {
+    if (isScalar)
+      return std::nullopt;
+    return isFirstprivate ? MapFlags::OMP_MAP_TO : MapFlags::OMP_MAP_NONE;
+  }
+
+  // A module file does not tell `link` from `enter`. A variable of the latter
+  // kind is always present, so nothing is copied for it.
+  if (variable.test(semantics::Symbol::Flag::OmpDeclareTarget))
+    return variable.IsFromModFile() ? std::optional(bothWays) : std::nullopt;
+
+  using Behavior = clause::Defaultmap::ImplicitBehavior;
+  for (const Clause &clause : queue.front().clauses) {
+    const auto *defaultmap = std::get_if<clause::Defaultmap>(&clause.u);
+    if (!defaultmap)
+      continue;
+    const auto &[behavior, category] = defaultmap->t;
+    if (category && *category != getCategory(variable, isScalar))
+      continue;
+    switch (behavior) {
+    case Behavior::Alloc:
+      return MapFlags::OMP_MAP_NONE;
+    case Behavior::To:
+      return MapFlags::OMP_MAP_TO;
+    case Behavior::From:
+      return MapFlags::OMP_MAP_FROM;
+    case Behavior::Tofrom:
+      return bothWays;
+    case Behavior::Default:
+      return std::nullopt;
+    default:
+      TODO(converter.genLocation(clause.source),
+           "DEFAULTMAP with FIRSTPRIVATE, NONE or PRESENT");
+    }
+  }
+  return std::nullopt;
+}
+
+} // namespace Fortran::lower::omp

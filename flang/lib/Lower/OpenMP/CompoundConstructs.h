@@ -1,0 +1,51 @@
+//===- CompoundConstructs.h - What the leaves of a construct do -*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FORTRAN_LOWER_OPENMP_COMPOUNDCONSTRUCTS_H
+#define FORTRAN_LOWER_OPENMP_COMPOUNDCONSTRUCTS_H
+
+#include "Decomposer.h"
+#include "llvm/Frontend/OpenMP/OMPConstants.h"
+
+#include <optional>
+
+namespace Fortran::lower {
+class AbstractConverter;
+} // namespace Fortran::lower
+
+namespace Fortran::lower::omp {
+
+/// Like buildConstructQueue, for a construct that is associated with a loop.
+///
+/// `loop` is replaced by the leaves that suit its binding. The `parallel` of
+/// `distribute parallel do` becomes an item of its own, before the composite,
+/// so that private variables are made inside it.
+ConstructQueue buildLoopQueue(AbstractConverter &converter,
+                              semantics::SemanticsContext &semaCtx,
+                              pft::Evaluation &eval,
+                              const parser::CharBlock &source,
+                              llvm::omp::Directive directive,
+                              const List<Clause> &clauses);
+
+/// Refuse the reductions in \p queue that a device would get wrong.
+void checkDeviceReductions(AbstractConverter &converter,
+                           const ConstructQueue &queue);
+
+/// The `private` and `firstprivate` clauses of \p leaf.
+List<Clause> getPrivatizingClauses(const UnitConstruct &leaf);
+
+/// How the target construct \p queue maps \p symbol, which no `map` clause
+/// names, if the clauses or a module file say. \p isScalar is whether it would
+/// be passed by value otherwise.
+std::optional<llvm::omp::OpenMPOffloadMappingFlags>
+getImplicitMapType(AbstractConverter &converter, const ConstructQueue &queue,
+                   const semantics::Symbol &symbol, bool isScalar);
+
+} // namespace Fortran::lower::omp
+
+#endif // FORTRAN_LOWER_OPENMP_COMPOUNDCONSTRUCTS_H

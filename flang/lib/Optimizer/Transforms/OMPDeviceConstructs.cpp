@@ -1,0 +1,270 @@
+//===- OMPDeviceConstructs.cpp - Maps and clauses for the runtime ---------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "flang/Optimizer/Builder/FIRBuilder.h"
+#include "flang/Optimizer/Builder/MutableBox.h"
+#include "flang/Optimizer/Builder/Runtime/Inquiry.h"
+#include "flang/Optimizer/Builder/Runtime/Stop.h"
+#include "flang/Optimizer/HLFIR/HLFIROps.h"
+#include "flang/Optimizer/Transforms/OMPOffload.h"
+#include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Frontend/OpenMP/OMPConstants.h"
+#include "llvm/Frontend/OpenMP/OMPGPUReduction.h"
+
+using namespace mlir;
+using MapFlags = llvm::omp::OpenMPOffloadMappingFlags;
+
+static constexpr uint64_t kTo = llvm::to_underlying(MapFlags::OMP_MAP_TO);
+static constexpr uint64_t kFrom = llvm::to_underlying(MapFlags::OMP_MAP_FROM);
+
+static LogicalResult refuse(Location loc, const Twine &what) {
+  return emitError(loc) << "not yet implemented: " << what;
+}
+
+/// The store that fills \p address, if that is a temporary for a descriptor.
+static fir::StoreOp getDescriptorStore(Value address) {
+  if (address.getDefiningOp<fir::AllocaOp>())
+    for (Operation *user : address.getUsers())
+      if (auto store = dyn_cast<fir::StoreOp>(user))
+        return store;
+  return {};
+}
+
+static bool isOptional(Value variable) {
+  if (fir::StoreOp store = getDescriptorStore(variable))
+    variable = store.getValue();
+  auto declare = variable.getDefiningOp<hlfir::DeclareOp>();
+  return declare && declare.isOptional();
+}
+
+static bool fitsInPointer(Type type) {
+  if (auto character = dyn_cast<fir::CharacterType>(type))
+    return character.getLen() * character.getFKind() <= 8;
+  if (auto complex = dyn_cast<fir::ComplexType>(type))
+    return complex.getFKind() <= 4;
+  return !type.isIntOrFloat() || type.getIntOrFloatBitWidth() <= 64;
+}
+
+template <typename Predicate>
+static bool allUsers(Value variable, Predicate predicate) {
+  return llvm::all_of(variable.getUsers(), [&](Operation *user) {
+    return isa<hlfir::DeclareOp>(user)
+               ? llvm::all_of(
+                     user->getResults(),
+                     [&](Value alias) { return allUsers(alias, predicate); })
+               : predicate(user);
+  });
+}
+
+namespace {
+class Preparer {
+public:
+  explicit Preparer(Operation *op)
+      : loc(op->getLoc()), builder(op, fir::getKindMapping(op)) {
+    builder.setInsertionPoint(op);
+  }
+
+  /// The construct runs at once, so it waits for its dependences itself.
+  template <typename Op>
+  void makeUndeferred(Op op) {
+    op.setNowait(false);
+    if (op.getDependVars().empty())
+      return;
+    omp::TaskClauseOps clauses;
+    clauses.ifVar = builder.createBool(loc, false);
+    clauses.dependVars = op.getDependVars();
+    llvm::append_range(clauses.dependTypeAttrs, *op.getDepends());
+    auto task = builder.create<omp::TaskOp>(loc, clauses);
+    OpBuilder::atBlockEnd(&task.getRegion().emplaceBlock())
+        .template create<omp::TerminatorOp>(loc);
+    op.getDependVarsMutable().clear();
+    op.removeDependsAttr();
+  }
+
+  template <typename Op>
+  void prepareData(Op op) {
+    if (Value device = op.getDevice())
+      op.getDeviceMutable().assign(
+          builder.createConvert(loc, builder.getI64Type(), device));
+    for (Value operand : op.getMapOperands()) {
+      auto map = operand.getDefiningOp<omp::MapInfoOp>();
+      OpBuilder::InsertionGuard guard(builder);
+      builder.setInsertionPoint(map);
+      if (map.getVarPtrPtr() ||
+          map.getMapCaptureType() == omp::VariableCaptureKind::ByCopy)
+        continue;
+      if (auto box = dyn_cast<fir::BaseBoxType>(map.getVarType()))
+        checkDescriptor(map, box);
+      else if (isOptional(map.getVarPtr()))
+        mapNothingIfAbsent(map, isPresent(map.getVarPtr()));
+    }
+  }
+
+  LogicalResult prepareArguments(omp::TargetOp target) {
+    if (!target.getHasDeviceAddr().empty() ||
+        !llvm::all_of(target.getIsDevicePtr(), [](Value pointer) {
+          return fir::isa_builtin_cptr_type(
+              fir::unwrapRefType(pointer.getType()));
+        }))
+      return refuse(loc, "HAS_DEVICE_ADDR, and IS_DEVICE_PTR of a variable "
+                         "that is no TYPE(C_PTR)");
+    target.getIsDevicePtrMutable().clear();
+
+    for (auto [operand, argument] : llvm::zip_first(
+             target.getMapOperands(), target.getRegion().getArguments()))
+      if (failed(prepareArgument(operand.getDefiningOp<omp::MapInfoOp>(),
+                                 argument)))
+        return failure();
+    return success();
+  }
+
+private:
+  Value isPresent(Value variable) {
+    return builder.create<fir::IsPresentOp>(loc, builder.getI1Type(), variable);
+  }
+
+  void setMapType(omp::MapInfoOp map, uint64_t type) {
+    map.setMapTypeAttr(
+        builder.getIntegerAttr(map.getMapTypeAttr().getType(), type));
+  }
+
+  LogicalResult prepareArgument(omp::MapInfoOp map, Value argument) {
+    OpBuilder::InsertionGuard guard(builder);
+    builder.setInsertionPoint(map);
+    const Type type = map.getVarType();
+    const uint64_t flags = map.getMapType().value_or(0);
+    if (isa<fir::BaseBoxType>(type) && isOptional(map.getVarPtr()) &&
+        !allUsers(argument,
+                  [](Operation *user) { return !isa<fir::IsPresentOp>(user); }))
+      return refuse(loc, "PRESENT of an assumed-shape, allocatable or pointer "
+                         "argument in a target region");
+
+    const bool isImplicitPointer =
+        fir::isa_builtin_cptr_type(type) &&
+        flags == llvm::to_underlying(MapFlags::OMP_MAP_IMPLICIT);
+    if (map.getMapCaptureType() == omp::VariableCaptureKind::ByCopy ||
+        isImplicitPointer) {
+      if (fir::hasDynamicSize(type) || isa<fir::BoxCharType>(argument.getType()))
+        return refuse(loc, "a string whose length is no constant in a target "
+                           "region");
+      passCopy(map);
+    } else if (fir::isa_trivial(type) && (flags & kTo) && (flags & kFrom) &&
+               !allUsers(argument, [](Operation *) { return false; }) &&
+               allUsers(argument, llvm::IsaPred<omp::TeamsOp, omp::WsloopOp>)) {
+      // Its only use is as the original of a reduction.
+      setMapType(map, flags | llvm::omp::gpu::ReductionMapFlag);
+    }
+    return success();
+  }
+
+  /// The region gets a copy even if it runs on the host.
+  void passCopy(omp::MapInfoOp map) {
+    Value original = map.getVarPtr();
+    Value copy = builder.createTemporary(loc, map.getVarType());
+    auto fill = [&] {
+      builder.create<fir::StoreOp>(
+          loc, builder.create<fir::LoadOp>(loc, original), copy);
+    };
+    const bool mayBeAbsent = isOptional(original);
+    if (mayBeAbsent) {
+      Value present = isPresent(original);
+      builder.genIfThen(loc, present).genThen(fill).end();
+      copy = builder.create<arith::SelectOp>(
+          loc, present, copy,
+          builder.create<fir::AbsentOp>(loc, copy.getType()));
+      mapNothingIfAbsent(map, present);
+    } else {
+      fill();
+    }
+    map.getVarPtrMutable().assign(copy);
+
+    const bool byValue = !mayBeAbsent && fitsInPointer(map.getVarType());
+    map.setMapCaptureType(byValue ? omp::VariableCaptureKind::ByCopy
+                                  : omp::VariableCaptureKind::ByRef);
+    if (!byValue)
+      setMapType(map, map.getMapType().value_or(0) | kTo);
+  }
+
+  void mapNothingIfAbsent(omp::MapInfoOp map, Value present) {
+    Value zero = builder.createIntegerConstant(loc, builder.getIndexType(), 0);
+    Value none = builder.createIntegerConstant(loc, builder.getIndexType(), -1);
+    SmallVector<Value> bounds = map.getBounds();
+    if (bounds.empty())
+      bounds.push_back(builder.create<omp::MapBoundsOp>(
+          loc, builder.getType<omp::MapBoundsType>(), zero, zero,
+          /*extent=*/Value(), /*stride=*/Value(), /*stride_in_bytes=*/false,
+          /*start_idx=*/Value()));
+    for (Value &bound : bounds) {
+      auto given = bound.getDefiningOp<omp::MapBoundsOp>();
+      auto orElse = [&](Value limit, Value otherwise) -> Value {
+        return builder.create<arith::SelectOp>(
+            loc, present,
+            builder.createConvert(loc, builder.getIndexType(), limit),
+            otherwise);
+      };
+      Value lower = orElse(given.getLowerBound(), zero);
+      Value upper = orElse(given.getUpperBound(), none);
+      auto guarded = cast<omp::MapBoundsOp>(builder.clone(*given));
+      guarded.getLowerBoundMutable().assign(lower);
+      guarded.getUpperBoundMutable().assign(upper);
+      bound = guarded;
+    }
+    map.getBoundsMutable().assign(bounds);
+  }
+
+  /// The runtime copies one block of bytes, whatever the descriptor's strides.
+  void checkDescriptor(omp::MapInfoOp map, fir::BaseBoxType type) {
+    Value descriptor = map.getVarPtr();
+    fir::StoreOp store = getDescriptorStore(descriptor);
+    if (store && isOptional(descriptor)) {
+      OpBuilder::InsertionGuard guard(builder);
+      builder.setInsertionPoint(store);
+      store.getValueMutable().assign(builder.create<arith::SelectOp>(
+          loc, isPresent(store.getValue()), store.getValue(),
+          fir::factory::createUnallocatedBox(builder, loc, type, {})));
+    }
+    if (fir::isAllocatableType(type) || !fir::getBoxRank(type))
+      return;
+    Value isContiguous = fir::runtime::genIsContiguous(
+        builder, loc, builder.create<fir::LoadOp>(loc, descriptor));
+    builder.genIfThen(loc, builder.genNot(loc, isContiguous))
+        .genThen([&] {
+          fir::runtime::genReportFatalUserError(
+              builder, loc,
+              ("cannot map '" + map.getName().value_or("") +
+               "' to a device: it is not contiguous")
+                  .str());
+        })
+        .end();
+  }
+
+  Location loc;
+  fir::FirOpBuilder builder;
+};
+} // namespace
+
+LogicalResult fir::offload::prepareDeviceConstructs(ModuleOp module) {
+  SmallVector<Operation *> constructs;
+  module.walk([&](omp::MapClauseOwningOpInterface op) {
+    constructs.push_back(op);
+  });
+  for (Operation *op : constructs) {
+    Preparer preparer(op);
+    if (auto target = dyn_cast<omp::TargetOp>(op))
+      if (failed(preparer.prepareArguments(target)))
+        return failure();
+    llvm::TypeSwitch<Operation *>(op)
+        .Case<omp::TargetOp, omp::TargetEnterDataOp, omp::TargetExitDataOp,
+              omp::TargetUpdateOp>([&](auto construct) {
+          preparer.makeUndeferred(construct);
+          preparer.prepareData(construct);
+        })
+        .Case([&](omp::TargetDataOp data) { preparer.prepareData(data); });
+  }
+  return success();
+}

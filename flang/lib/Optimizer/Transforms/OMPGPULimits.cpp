@@ -1,0 +1,122 @@
+//===- OMPGPULimits.cpp - What a GPU lacks --------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "flang/Optimizer/Builder/FIRBuilder.h"
+#include "flang/Optimizer/HLFIR/HLFIROps.h"
+#include "flang/Optimizer/Support/InternalNames.h"
+#include "flang/Optimizer/Transforms/OMPOffload.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/Matchers.h"
+
+using namespace mlir;
+
+/// The most elements of a temporary on a thread's stack.
+static constexpr uint64_t kMaxStackElements = 256;
+
+/// What DeviceRTL's Fortran.cpp defines, or the front end's GPUModule.cpp
+/// replaces, without `_FortranA`.
+static constexpr StringLiteral kDeviceRuntime[] = {
+    "Assign",           "AssignExplicitLengthCharacter",
+    "AssignTemporary",  "CopyInAssign",
+    "CopyOutAssign",    "IsContiguous",
+    "ModReal4",         "ModReal8",
+    "ModuloReal4",      "ModuloReal8",
+    "ReportFatalUserError", "StopStatement",
+    "StopStatementText"};
+
+LogicalResult fir::offload::checkAssignments(ModuleOp module) {
+  auto check = [&](hlfir::AssignOp assign) {
+    const Type type = assign.getLhs().getType();
+    auto record = dyn_cast<fir::RecordType>(hlfir::getFortranElementType(type));
+    if (!record)
+      return WalkResult::advance();
+    auto info = module.lookupSymbol<fir::TypeInfoOp>(record.getName());
+    if (!fir::isPolymorphicType(type) &&
+        !fir::isRecordWithAllocatableMember(record) &&
+        (!info || info.getNoFinal()))
+      return WalkResult::advance();
+    emitError(assign.getLoc(),
+              "not yet implemented on a GPU: assignment to a variable that is "
+              "polymorphic, finalizable or has allocatable components");
+    return WalkResult::interrupt();
+  };
+  return failure(module.walk(check).wasInterrupted());
+}
+
+void fir::offload::keepTemporariesOnStack(ModuleOp module) {
+  llvm::MapVector<fir::AllocMemOp, SmallVector<Operation *>> frees;
+  module.walk([&](fir::FreeMemOp free) {
+    auto memory = getStorage(free.getHeapref()).getDefiningOp<fir::AllocMemOp>();
+    if (!memory || memory->getNumOperands() ||
+        !memory.getBindcName().value_or("").starts_with(".tmp"))
+      return;
+    auto array = dyn_cast<fir::SequenceType>(memory.getInType());
+    if (array && array.getConstantArraySize() <= kMaxStackElements)
+      frees[memory].push_back(free);
+  });
+  for (auto &[memory, itsFrees] : frees) {
+    fir::FirOpBuilder builder(memory, fir::getKindMapping(module));
+    builder.setInsertionPoint(memory);
+    memory.replaceAllUsesWith(builder.createConvert(
+        memory.getLoc(), memory.getType(),
+        builder.createTemporary(memory.getLoc(), memory.getInType())));
+    memory.erase();
+    for (Operation *free : itsFrees)
+      free->erase();
+  }
+}
+
+/// What \p op needs that a GPU lacks, if anything.
+static std::string findMissing(Operation *op, SymbolTable &symbols) {
+  if (auto call = dyn_cast<LLVM::CallOp>(op)) {
+    StringRef name = call.getCallee().value_or("");
+    auto callee = symbols.lookup<LLVM::LLVMFuncOp>(name);
+    if (name.starts_with("_FortranAio"))
+      return "input and output";
+    if (name.consume_front("_FortranA") && callee.isExternal() &&
+        !llvm::is_contained(kDeviceRuntime, name))
+      return ("the run-time library's " + name).str();
+  }
+  if (auto variable = dyn_cast<LLVM::AllocaOp>(op))
+    if (!matchPattern(variable.getArraySize(), m_Constant()))
+      return "a temporary or string whose size is no constant";
+  if (llvm::any_of(op->getResultTypes(),
+                   llvm::IsaPred<Float80Type, Float128Type>))
+    return "REAL and COMPLEX of kinds 10 and 16";
+  return "";
+}
+
+/// The device has a copy of such a variable that nothing ever updates.
+static void warnIfUnmapped(LLVM::AddressOfOp address, SymbolTable &symbols) {
+  auto global = symbols.lookup<LLVM::GlobalOp>(address.getGlobalName());
+  if (!global || global.getConstant() || global.isDeclaration() ||
+      global.getLinkage() != LLVM::Linkage::External ||
+      cast<omp::DeclareTargetInterface>(global.getOperation())
+          .isDeclareTarget())
+    return;
+  emitWarning(address.getLoc())
+      << "'" << fir::NameUniquer::deconstruct(global.getName()).second.name
+      << "' is not DECLARE TARGET, so device code sees only its initial value";
+}
+
+LogicalResult fir::offload::checkGPUCode(ModuleOp module) {
+  SymbolTable symbols(module);
+  bool isSupported = true;
+  for (auto function : module.getOps<LLVM::LLVMFuncOp>())
+    function.walk([&](Operation *op) {
+      if (auto address = dyn_cast<LLVM::AddressOfOp>(op))
+        warnIfUnmapped(address, symbols);
+      const std::string missing = findMissing(op, symbols);
+      if (missing.empty())
+        return WalkResult::advance();
+      emitError(op->getLoc()) << "not available on a GPU: " << missing;
+      isSupported = false;
+      return WalkResult::interrupt();
+    });
+  return success(isSupported);
+}

@@ -1,0 +1,383 @@
+//===- OMPGPUReductions.cpp - Array reductions for a GPU ------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Lowering reduces an array through its descriptor, with a private copy on the
+// heap and a loop in the combiner. A GPU's threads exchange and combine single
+// elements, and its lowering places the copies. So such a reduction gets the
+// address and number of its elements, and the declaration for one of them.
+//
+//===----------------------------------------------------------------------===//
+
+#include "flang/Optimizer/Builder/FIRBuilder.h"
+#include "flang/Optimizer/Builder/Runtime/Inquiry.h"
+#include "flang/Optimizer/Builder/Runtime/Stop.h"
+#include "flang/Optimizer/HLFIR/HLFIROps.h"
+#include "flang/Optimizer/Transforms/OMPOffload.h"
+#include "mlir/Dialect/OpenMP/OpenMPOffloadAttrs.h"
+#include "mlir/IR/IRMapping.h"
+#include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Frontend/OpenMP/OMPGPUReduction.h"
+
+using namespace mlir;
+namespace attrs = mlir::omp::offload;
+
+/// Clone the computation of \p value, with \p leaves in place of its loads.
+static Value cloneComputation(Value value, OpBuilder &builder,
+                              IRMapping &mapping, ValueRange &leaves) {
+  if (Value done = mapping.lookupOrNull(value))
+    return done;
+  Operation *op = value.getDefiningOp();
+  if (isa<fir::LoadOp>(op)) {
+    mapping.map(value, leaves.front());
+    leaves = leaves.drop_front();
+  } else {
+    for (Value operand : op->getOperands())
+      cloneComputation(operand, builder, mapping, leaves);
+    builder.clone(*op, mapping);
+  }
+  return mapping.lookup(value);
+}
+
+/// Make \p to yield what \p from assigns to an element.
+static void extractElementRegion(Region &from, Region &to, Type type,
+                                 unsigned numArguments) {
+  Value assigned;
+  from.walk([&](Operation *op) {
+    if (isa<fir::StoreOp, hlfir::AssignOp>(op) &&
+        op->getOperand(0).getType() == type)
+      assigned = op->getOperand(0);
+  });
+  OpBuilder builder = OpBuilder::atBlockEnd(&to.emplaceBlock());
+  while (numArguments--)
+    to.addArgument(type, from.getLoc());
+  IRMapping mapping;
+  ValueRange leaves = to.getArguments();
+  builder.create<omp::YieldOp>(
+      from.getLoc(), cloneComputation(assigned, builder, mapping, leaves));
+}
+
+static omp::DeclareReductionOp declareForElement(omp::DeclareReductionOp whole,
+                                                 Type type) {
+  OpBuilder builder(whole);
+  StringAttr name = builder.getStringAttr(whole.getSymName() + "_element");
+  if (auto known = SymbolTable::lookupNearestSymbolFrom<omp::DeclareReductionOp>(
+          whole, name))
+    return known;
+  auto element =
+      builder.create<omp::DeclareReductionOp>(whole.getLoc(), name, type);
+  extractElementRegion(whole.getInitializerRegion(),
+                       element.getInitializerRegion(), type, 1);
+  extractElementRegion(whole.getReductionRegion(), element.getReductionRegion(),
+                       type, 2);
+  return element;
+}
+
+namespace {
+/// `element = element op operand`, where `op` is a reduction's.
+struct Update {
+  hlfir::AssignOp assign;
+  /// What computes the new value, the last operation first.
+  SmallVector<Operation *> computation;
+  Value operand;
+  bool subtracts = false;
+};
+
+/// Finds out whether a construct does nothing with an array but update elements.
+class UpdateFinder {
+public:
+  explicit UpdateFinder(Operation *combiner) : combiner(combiner) {}
+
+  bool visit(Value array) {
+    return llvm::all_of(array.getUsers(), [&](Operation *user) {
+      if (auto element = dyn_cast<hlfir::DesignateOp>(user))
+        return fir::isa_trivial(fir::unwrapRefType(element.getType())) &&
+               visitElement(element);
+      if (isa<hlfir::DeclareOp, fir::BoxAddrOp>(user) ||
+          (isa<fir::LoadOp>(user) &&
+           isa<fir::BaseBoxType>(user->getResult(0).getType())))
+        return llvm::all_of(user->getResults(),
+                            [&](Value alias) { return visit(alias); });
+      return isa<fir::BoxDimsOp>(user);
+    });
+  }
+
+  SmallVector<Update> updates;
+
+private:
+  bool visitElement(Value element) {
+    size_t numMatched = 0;
+    for (Operation *user : element.getUsers())
+      if (auto assign = dyn_cast<hlfir::AssignOp>(user);
+          assign && assign.getLhs() == element && match(assign))
+        numMatched += 2;
+    return llvm::hasNItems(element.getUses(), numMatched);
+  }
+
+  /// The comparison of \p select, if that is Fortran's MAX or MIN, as needed.
+  Operation *getComparison(arith::SelectOp select) const {
+    Operation *compare = select.getCondition().getDefiningOp();
+    if (!compare || !compare->hasOneUse() ||
+        !llvm::equal(compare->getOperands(), select->getOperands().drop_front()))
+      return nullptr;
+    if (auto integers = dyn_cast<arith::CmpIOp>(compare))
+      if (integers.getPredicate() == arith::CmpIPredicate::sgt
+              ? isa<arith::MaxSIOp>(combiner)
+              : integers.getPredicate() == arith::CmpIPredicate::slt &&
+                    isa<arith::MinSIOp>(combiner))
+        return compare;
+    if (auto reals = dyn_cast<arith::CmpFOp>(compare))
+      if (reals.getPredicate() == arith::CmpFPredicate::OGT
+              ? isa<arith::MaxNumFOp>(combiner)
+              : reals.getPredicate() == arith::CmpFPredicate::OLT &&
+                    isa<arith::MinNumFOp>(combiner))
+        return compare;
+    return nullptr;
+  }
+
+  bool match(hlfir::AssignOp assign) {
+    Operation *op = assign.getRhs().getDefiningOp();
+    if (!op || !op->hasOneUse())
+      return false;
+    Update update = {assign, {op}, {}};
+    update.subtracts = isa<arith::SubIOp, arith::SubFOp>(op) &&
+                       isa<arith::AddIOp, arith::AddFOp>(combiner);
+    if (auto select = dyn_cast<arith::SelectOp>(op)) {
+      op = getComparison(select);
+      if (!op)
+        return false;
+      update.computation.push_back(op);
+    } else if (op->getName() != combiner->getName() && !update.subtracts) {
+      return false;
+    }
+
+    for (unsigned side = 0; side != (update.subtracts ? 1 : 2); ++side) {
+      auto old = op->getOperand(side).getDefiningOp<fir::LoadOp>();
+      if (old && old.getMemref() == assign.getLhs() &&
+          llvm::hasNItems(old->getUses(), update.computation.size())) {
+        update.computation.push_back(old);
+        update.operand = op->getOperand(1 - side);
+        updates.push_back(update);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  Operation *combiner;
+};
+} // namespace
+
+static void makeAtomic(Update &update, Operation *combiner, bool mayBeOnStack) {
+  OpBuilder builder(update.assign);
+  const Location loc = update.assign.getLoc();
+  const Type type = update.operand.getType();
+  Value operand = update.operand;
+  if (update.subtracts && isa<FloatType>(type))
+    operand = builder.create<arith::NegFOp>(loc, operand);
+  else if (update.subtracts)
+    operand = builder.create<arith::SubIOp>(
+        loc, builder.create<arith::ConstantIntOp>(loc, 0, type), operand);
+
+  auto atomic = builder.create<omp::AtomicUpdateOp>(
+      loc, update.assign.getLhs(), /*hint_val=*/IntegerAttr(),
+      omp::ClauseMemoryOrderKindAttr());
+  atomic->setAttr(attrs::kBinUpdate, builder.getBoolAttr(mayBeOnStack));
+  Value old =
+      builder.createBlock(&atomic.getRegion(), {}, type, loc)->getArgument(0);
+  Operation *combined = builder.clone(*combiner);
+  combined->setOperands({old, operand});
+  builder.create<omp::YieldOp>(loc, combined->getResults());
+
+  update.assign.erase();
+  for (Operation *op : update.computation)
+    op->erase();
+}
+
+/// Have the threads share the array \p copy, if they only update its elements.
+static bool tryMakeBins(BlockArgument copy, omp::DeclareReductionOp declaration,
+                        int64_t length) {
+  const Type type = declaration.getType();
+  Operation *combiner = &declaration.getReductionRegion().front().front();
+  if (!type.isIntOrFloat() || type.getIntOrFloatBitWidth() > 64 ||
+      isa<arith::MulIOp, arith::MulFOp>(combiner))
+    return false;
+  const uint64_t size = length * (type.getIntOrFloatBitWidth() / 8);
+  if (length != attrs::kDynamicLength &&
+      size <= llvm::omp::gpu::MaxSmallRecordSize)
+    return false;
+
+  UpdateFinder finder(combiner);
+  if (!finder.visit(copy))
+    return false;
+  for (Update &update : finder.updates)
+    makeAtomic(update, combiner,
+               !isa<omp::TeamsOp>(copy.getOwner()->getParentOp()));
+  return true;
+}
+
+namespace {
+/// One reduction of a descriptor.
+class Flattener {
+public:
+  Flattener(Operation *op, Value original)
+      : loc(op->getLoc()), builder(op, fir::getKindMapping(op)) {
+    builder.setInsertionPoint(op);
+    box = builder.create<fir::LoadOp>(loc, original);
+    described = fir::dyn_cast_ptrOrBoxEleTy(box.getType());
+    Type index = builder.getIndexType();
+    for (unsigned rank = 0; rank != fir::getBoxRank(box.getType()); ++rank) {
+      auto dimension = builder.create<fir::BoxDimsOp>(
+          loc, index, index, index, box,
+          builder.createIntegerConstant(loc, index, rank));
+      bounds.append({dimension.getLowerBound(), dimension.getExtent()});
+    }
+  }
+
+  Type getElementType() const { return fir::unwrapSequenceType(described); }
+
+  int64_t getLength() const {
+    auto array = dyn_cast<fir::SequenceType>(described);
+    if (!array)
+      return 1;
+    return array.hasDynamicExtents() ? attrs::kDynamicLength
+                                     : array.getConstantArraySize();
+  }
+
+  /// The operand that stands for the original.
+  Value createOperand() {
+    Value address = builder.createConvert(
+        loc, builder.getRefType(getElementType()),
+        builder.create<fir::BoxAddrOp>(loc, box));
+    if (getLength() != attrs::kDynamicLength)
+      return address;
+
+    checkContiguous();
+    Value length = bounds[1];
+    for (size_t index = 3; index < bounds.size(); index += 2)
+      length = builder.create<arith::MulIOp>(loc, length, bounds[index]);
+    const std::array<Value, 2> fields = {
+        address, builder.createConvert(loc, builder.getI64Type(), length)};
+    Type type = builder.getTupleType(ValueRange(fields).getTypes());
+    Value pair = builder.create<fir::UndefOp>(loc, type);
+    for (auto [index, field] : llvm::enumerate(fields))
+      pair = builder.create<fir::InsertValueOp>(
+          loc, type, pair, field,
+          builder.getIndexArrayAttr(static_cast<int64_t>(index)));
+    Value operand = builder.createTemporary(loc, type);
+    builder.create<fir::StoreOp>(loc, pair, operand);
+    return operand;
+  }
+
+  /// Make \p copy the address of elements, and describe them in \p body.
+  void retype(BlockArgument copy, Block &body) {
+    builder.setInsertionPointToStart(&body);
+    Value shape = bounds.empty()
+                      ? Value()
+                      : builder.create<fir::ShapeShiftOp>(
+                            loc, builder.getType<fir::ShapeShiftType>(bounds.size() / 2),
+                            bounds);
+    Value descriptor = builder.create<fir::AllocaOp>(loc, box.getType());
+    copy.replaceAllUsesWith(descriptor);
+    copy.setType(builder.getRefType(getElementType()));
+    Value elements = builder.createConvert(
+        loc, fir::boxMemRefType(cast<fir::BaseBoxType>(box.getType())), copy);
+    builder.create<fir::StoreOp>(
+        loc, builder.create<fir::EmboxOp>(loc, box.getType(), elements, shape),
+        descriptor);
+  }
+
+private:
+  void checkContiguous() {
+    if (fir::isAllocatableType(box.getType()))
+      return;
+    Value isContiguous = fir::runtime::genIsContiguous(builder, loc, box);
+    builder.genIfThen(loc, builder.genNot(loc, isContiguous))
+        .genThen([&] {
+          fir::runtime::genReportFatalUserError(
+              builder, loc, "cannot reduce an array that is not contiguous");
+        })
+        .end();
+  }
+
+  Location loc;
+  fir::FirOpBuilder builder;
+  Value box;
+  Type described;
+  /// The lower bound and the extent of each dimension.
+  SmallVector<Value> bounds;
+};
+} // namespace
+
+/// The argument that the code of \p op knows a reduction's copy by, for each
+/// place with such code, and the block that the code starts in.
+static SmallVector<std::pair<BlockArgument, Block *>> getBodies(Operation *op,
+                                                                size_t index) {
+  Region &region = op->getRegion(0);
+  if (auto loop = dyn_cast<omp::WsloopOp>(op))
+    return {{region.getArgument(index),
+             &loop.getWrappedLoop()->getRegion(0).front()}};
+  if (!isa<omp::SectionsOp>(op))
+    return {{region.getArgument(index), &region.front()}};
+  SmallVector<std::pair<BlockArgument, Block *>> bodies;
+  for (omp::SectionOp section : region.getOps<omp::SectionOp>())
+    bodies.emplace_back(section.getRegion().getArgument(index),
+                        &section.getRegion().front());
+  return bodies;
+}
+
+template <typename Op>
+static void flatten(Op op) {
+  const size_t count = op.getReductionVars().size();
+  if (!count)
+    return;
+  SmallVector<Attribute> declarations(op.getReductionsAttr().getValue());
+  SmallVector<bool> byRef(*op.getReductionVarsByref());
+  SmallVector<int64_t> lengths(count, 1);
+  SmallVector<bool> areBins(count);
+  for (size_t index = 0; index != count; ++index) {
+    Value original = op.getReductionVars()[index];
+    if (!isa<fir::BaseBoxType>(fir::unwrapRefType(original.getType())))
+      continue;
+    Flattener flattener(op, original);
+    omp::DeclareReductionOp element = declareForElement(
+        SymbolTable::lookupNearestSymbolFrom<omp::DeclareReductionOp>(
+            op, cast<SymbolRefAttr>(declarations[index])),
+        flattener.getElementType());
+    declarations[index] = SymbolRefAttr::get(element);
+    byRef[index] = false;
+    lengths[index] = flattener.getLength();
+    op.getReductionVarsMutable()[index].set(flattener.createOperand());
+
+    BlockArgument copy = op.getRegion().getArgument(index);
+    areBins[index] = !isa<omp::SectionsOp>(op.getOperation()) &&
+                     tryMakeBins(copy, element, lengths[index]);
+    for (auto [argument, body] : getBodies(op, index))
+      flattener.retype(argument, *body);
+    copy.setType(fir::ReferenceType::get(flattener.getElementType()));
+  }
+  Builder builder(op.getContext());
+  op.setReductionsAttr(builder.getArrayAttr(declarations));
+  op.setReductionVarsByref(byRef);
+  op->setAttr(attrs::kReductionLengths, builder.getDenseI64ArrayAttr(lengths));
+  op->setAttr(attrs::kReductionBins, builder.getDenseBoolArrayAttr(areBins));
+}
+
+void fir::offload::flattenReductions(ModuleOp module) {
+  SmallVector<Operation *> reducing;
+  module.walk<WalkOrder::PreOrder>(
+      [&](omp::ReductionClauseInterface op) { reducing.push_back(op); });
+  for (Operation *op : reducing)
+    llvm::TypeSwitch<Operation *>(op)
+        .Case<omp::TeamsOp, omp::ParallelOp, omp::WsloopOp, omp::SectionsOp>(
+            [](auto construct) { flatten(construct); });
+
+  for (auto declaration :
+       llvm::make_early_inc_range(module.getOps<omp::DeclareReductionOp>()))
+    if (SymbolTable::symbolKnownUseEmpty(declaration, module))
+      declaration.erase();
+}

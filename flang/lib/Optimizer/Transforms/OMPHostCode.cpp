@@ -1,0 +1,96 @@
+//===- OMPHostCode.cpp - Removing host code from a device's module --------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A device needs only the target regions of a host's procedure, and the number
+// and kinds of their arguments. The rest may use what the device lacks.
+//
+//===----------------------------------------------------------------------===//
+
+#include "flang/Optimizer/Dialect/FIROps.h"
+#include "flang/Optimizer/HLFIR/HLFIROps.h"
+#include "flang/Optimizer/Transforms/OMPOffload.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/IRMapping.h"
+
+using namespace mlir;
+
+/// The address of the `declare target` variable that \p variable is, if so. The
+/// translation finds those with `link` by it.
+static Operation *getDeviceGlobal(Value variable, ModuleOp module) {
+  while (isa_and_present<hlfir::DeclareOp, fir::ConvertOp>(
+      variable.getDefiningOp()))
+    variable = variable.getDefiningOp()->getOperand(0);
+  auto address = variable.getDefiningOp<fir::AddrOfOp>();
+  if (!address)
+    return nullptr;
+  auto global = dyn_cast_or_null<omp::DeclareTargetInterface>(
+      module.lookupSymbol(address.getSymbol()));
+  return global && global.isDeclareTarget() ? address : nullptr;
+}
+
+static void copyMap(omp::MapInfoOp map, OpBuilder &builder,
+                    IRMapping &mapping) {
+  if (mapping.contains(map.getResult()))
+    return;
+  for (Value member : map.getMembers())
+    copyMap(member.getDefiningOp<omp::MapInfoOp>(), builder, mapping);
+  for (Value variable : {Value(map.getVarPtr()), Value(map.getVarPtrPtr())}) {
+    if (!variable || mapping.contains(variable))
+      continue;
+    Operation *global = getDeviceGlobal(
+        variable, builder.getBlock()->getParent()->getParentOfType<ModuleOp>());
+    Operation *standIn =
+        global ? builder.clone(*global)
+               : builder.create<fir::AllocaOp>(map.getLoc(),
+                                               builder.getIntegerType(8));
+    mapping.map(variable,
+                builder.create<fir::ConvertOp>(map.getLoc(), variable.getType(),
+                                               standIn->getResult(0)));
+  }
+  map.getBoundsMutable().clear();
+  builder.clone(*map, mapping);
+}
+
+static void keepOnlyTargets(func::FuncOp procedure) {
+  SmallVector<omp::TargetOp> targets;
+  procedure.walk<WalkOrder::PreOrder>([&](omp::TargetOp target) {
+    targets.push_back(target);
+    return WalkResult::skip();
+  });
+  Region old;
+  old.takeBody(procedure.getBody());
+  procedure.setType(FunctionType::get(procedure.getContext(), {}, {}));
+  procedure.removeArgAttrsAttr();
+  procedure.removeResAttrsAttr();
+
+  OpBuilder builder = OpBuilder::atBlockEnd(procedure.addEntryBlock());
+  for (omp::TargetOp target : targets)
+    target->moveBefore(builder.getBlock(), builder.getBlock()->end());
+  builder.create<func::ReturnOp>(procedure.getLoc());
+  for (omp::TargetOp target : targets) {
+    builder.setInsertionPoint(target);
+    IRMapping mapping;
+    for (OpOperand &operand : target.getMapOperandsMutable()) {
+      copyMap(operand.get().getDefiningOp<omp::MapInfoOp>(), builder, mapping);
+      operand.set(mapping.lookup(operand.get()));
+    }
+    target.getIfExprMutable().clear();
+    target.getDeviceMutable().clear();
+    target.getThreadLimitMutable().clear();
+  }
+}
+
+void fir::offload::removeHostCode(ModuleOp module) {
+  for (auto procedure : module.getOps<func::FuncOp>()) {
+    auto declared = cast<omp::DeclareTargetInterface>(procedure.getOperation());
+    if (!procedure.isDeclaration() && declared.isDeclareTarget() &&
+        declared.getDeclareTargetDeviceType() ==
+            omp::DeclareTargetDeviceType::host)
+      keepOnlyTargets(procedure);
+  }
+}

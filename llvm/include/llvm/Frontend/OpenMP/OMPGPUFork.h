@@ -1,0 +1,45 @@
+//===- OMPGPUFork.h - Parallel regions that fork ----------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// In a generic kernel, the main thread hands a parallel region to the workers.
+// These cannot read its stack, so what they share must be somewhere else.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_FRONTEND_OPENMP_OMPGPUFORK_H
+#define LLVM_FRONTEND_OPENMP_OMPGPUFORK_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace llvm {
+class IRBuilderBase;
+class Module;
+class OpenMPIRBuilder;
+class Value;
+
+namespace omp::gpu {
+
+/// Emit a parallel region in a function of its own. \p Body gets what stands
+/// for \p Captured there. \p Condition and \p NumThreads may be null.
+///
+/// \p B is at the end of a block without a terminator: on entry, around the
+/// call of \p Body, and on return.
+void emitFork(OpenMPIRBuilder &OMPBuilder, IRBuilderBase &B,
+              ArrayRef<Value *> Captured, Value *Condition, Value *NumThreads,
+              function_ref<void(ArrayRef<Value *>)> Body);
+
+/// Move the variables that a parallel region may reach off the stacks of the
+/// functions that may start one. A front end calls this once \p M is complete,
+/// with all allocas in entry blocks. OpenMPOpt moves back what it can.
+void shareStackVariables(Module &M);
+
+} // namespace omp::gpu
+} // namespace llvm
+
+#endif // LLVM_FRONTEND_OPENMP_OMPGPUFORK_H

@@ -1,0 +1,62 @@
+//===- OpenMPOffloadAttrs.h - Plans for offloading --------------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Discardable attributes through which a front end tells the translation to
+// LLVM IR what it has found out about a target region.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MLIR_DIALECT_OPENMP_OPENMPOFFLOADATTRS_H
+#define MLIR_DIALECT_OPENMP_OPENMPOFFLOADATTRS_H
+
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+
+namespace mlir::omp::offload {
+
+/// On a module for a GPU, a bool: whether loops are to be made fast rather than
+/// small. With either value, no loop's body is passed to the runtime. Without
+/// the attribute, that holds for functions with a reduction or omp.distribute.
+inline constexpr llvm::StringLiteral kFastLoops = "omp.fast_loops";
+
+/// On omp.target, a unit: every thread may run the code around the one
+/// omp.parallel in it, and the launch gives that its number of threads.
+inline constexpr llvm::StringLiteral kParallelKernel = "omp.parallel_kernel";
+
+/// On omp.target, an i32: the most threads that a team is launched with. Zero
+/// stands for any number, and -1 for the GPU's default.
+inline constexpr llvm::StringLiteral kMaxThreads = "omp.max_threads";
+
+/// On an omp.map.info of an integer, units: the host launches with this value.
+inline constexpr llvm::StringLiteral kNumTeams = "omp.num_teams";
+inline constexpr llvm::StringLiteral kThreadLimit = "omp.thread_limit";
+
+/// Likewise for the last map, which the region does not get.
+inline constexpr llvm::StringLiteral kTripCount = "omp.trip_count";
+
+/// On an operation with reductions on a GPU, an array of i64: for each, how
+/// many elements of the declared type it has. The default is one.
+inline constexpr llvm::StringLiteral kReductionLengths =
+    "omp.reduction_lengths";
+
+/// With this length, the operand points to a pair: the elements' address, and
+/// their number as an i64. The block argument points to elements as usual.
+inline constexpr int64_t kDynamicLength = -1;
+
+/// Likewise, an array of bool: whether all accesses to the elements are updates
+/// that have kBinUpdate, so that threads can share them.
+inline constexpr llvm::StringLiteral kReductionBins = "omp.reduction_bins";
+
+/// On an omp.atomic.update with the one operation of such a reduction, a bool:
+/// whether the original may be on a thread's stack.
+inline constexpr llvm::StringLiteral kBinUpdate = "omp.bin_update";
+
+} // namespace mlir::omp::offload
+
+#endif // MLIR_DIALECT_OPENMP_OPENMPOFFLOADATTRS_H

@@ -1,0 +1,79 @@
+//===- OffloadTranslation.h - Translation for offloading --------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// What the files that translate the OpenMP dialect share. In each function, the
+// builder is at the end of a block without a terminator, on entry and on return.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MLIR_LIB_TARGET_LLVMIR_DIALECT_OPENMP_OFFLOADTRANSLATION_H
+#define MLIR_LIB_TARGET_LLVMIR_DIALECT_OPENMP_OFFLOADTRANSLATION_H
+
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "mlir/Target/LLVMIR/ModuleTranslation.h"
+#include "llvm/Frontend/OpenMP/OMPTargetRegion.h"
+
+namespace mlir::omp::offload {
+
+/// Is on the translation's stack while a target region's body is translated.
+class TargetStackFrame
+    : public LLVM::ModuleTranslation::StackFrameBase<TargetStackFrame> {
+public:
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(TargetStackFrame)
+
+  explicit TargetStackFrame(llvm::omp::TargetRegionOptions *options)
+      : options(options) {}
+
+  llvm::omp::TargetRegionOptions *options;
+};
+
+// OpenMPToLLVMIRTranslation.cpp
+
+/// Translate `region` in place. Its arguments must have been mapped.
+LogicalResult convertRegion(Region &region, llvm::IRBuilderBase &builder,
+                            LLVM::ModuleTranslation &moduleTranslation,
+                            llvm::Value **yielded = nullptr);
+
+// TargetLaunch.cpp
+
+/// Evaluate the clauses of `op` and of the constructs in it.
+FailureOr<llvm::omp::TargetRegionOptions>
+getTargetOptions(TargetOp op, llvm::IRBuilderBase &builder,
+                 LLVM::ModuleTranslation &moduleTranslation);
+
+// LoopNests.cpp
+
+/// Share the iterations of `loop` as its wrappers say. This does not wait for
+/// other threads, and leaves reductions to the caller.
+LogicalResult convertLoopNest(LoopNestOp loop, llvm::IRBuilderBase &builder,
+                              LLVM::ModuleTranslation &moduleTranslation);
+
+// GPUConstructs.cpp
+
+/// Translate `op`, if it is for a GPU and needs other code than on a host.
+std::optional<LogicalResult>
+convertGPUConstruct(Operation *op, llvm::IRBuilderBase &builder,
+                    LLVM::ModuleTranslation &moduleTranslation);
+
+// GPUReductions.cpp
+
+/// Map the block arguments of the reductions of `op` to private copies, call
+/// `body`, and fold the copies into the originals.
+LogicalResult withGPUReductions(Operation *op, llvm::IRBuilderBase &builder,
+                                LLVM::ModuleTranslation &moduleTranslation,
+                                function_ref<LogicalResult()> body);
+
+LogicalResult convertBinUpdate(AtomicUpdateOp op, llvm::IRBuilderBase &builder,
+                               LLVM::ModuleTranslation &moduleTranslation);
+
+/// The warp size and other measures of the GPU that is compiled for.
+const llvm::omp::GV &getGridValues(llvm::IRBuilderBase &builder);
+
+} // namespace mlir::omp::offload
+
+#endif // MLIR_LIB_TARGET_LLVMIR_DIALECT_OPENMP_OFFLOADTRANSLATION_H
