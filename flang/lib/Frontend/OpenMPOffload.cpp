@@ -98,6 +98,7 @@ void frontend::addOffloadPasses(mlir::PassManager &pm,
   if (!module->hasAttr("omp.version"))
     return;
   addStep(pm, [](mlir::ModuleOp module) {
+    offload::indexCombinersFromOne(module);
     llvm::for_each(getTargets(module), offload::evaluateLaunchOnHost);
     if (mlir::failed(offload::prepareDeviceConstructs(module)))
       return mlir::failure();

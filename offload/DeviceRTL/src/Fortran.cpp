@@ -7,7 +7,8 @@
 //===----------------------------------------------------------------------===//
 //
 // What Flang calls for array assignment, for contiguous copies of arguments,
-// and to stop. Elements are copied as bytes: Flang refuses an assignment on a
+// for
+// powers of complex numbers, and to stop. Elements are copied as bytes: Flang refuses an assignment on a
 // GPU that takes more. The functions are weak, so that a program may link a
 // build of the whole runtime.
 //
@@ -43,12 +44,19 @@ struct Descriptor {
   int8_t Type;
   uint8_t Attribute;
   uint8_t HasAddendum;
-  Dimension Dimensions[];
+
+  /// One for each rank follows the fields.
+  Dimension &dim(unsigned I) {
+    return reinterpret_cast<Dimension *>(this + 1)[I];
+  }
+  const Dimension &dim(unsigned I) const {
+    return reinterpret_cast<const Dimension *>(this + 1)[I];
+  }
 
   int64_t size() const {
     int64_t Size = 1;
     for (unsigned I = 0; I != Rank; ++I)
-      Size *= Dimensions[I].Extent;
+      Size *= dim(I).Extent;
     return Size;
   }
 
@@ -56,7 +64,7 @@ struct Descriptor {
   char *at(int64_t Index) const {
     char *Element = Base;
     for (unsigned I = 0; I != Rank; ++I) {
-      const Dimension &D = Dimensions[I];
+      const Dimension &D = dim(I);
       Element += (I + 1 == Rank ? Index : Index % D.Extent) * D.ByteStride;
       Index /= D.Extent;
     }
@@ -69,7 +77,7 @@ struct Descriptor {
 
   bool hasShapeOf(const Descriptor &Other) const {
     for (unsigned I = 0; I != Other.Rank; ++I)
-      if (Dimensions[I].Extent != Other.Dimensions[I].Extent)
+      if (dim(I).Extent != Other.dim(I).Extent)
         return false;
     return true;
   }
@@ -79,8 +87,8 @@ private:
   const char *reach(int Direction) const {
     const char *Element = Base;
     for (unsigned I = 0; I != Rank; ++I)
-      if (Dimensions[I].ByteStride * Direction > 0)
-        Element += (Dimensions[I].Extent - 1) * Dimensions[I].ByteStride;
+      if (dim(I).ByteStride * Direction > 0)
+        Element += (dim(I).Extent - 1) * dim(I).ByteStride;
     return Element;
   }
 };
@@ -147,14 +155,24 @@ void assign(Descriptor &To, const Descriptor &From, bool KeepsLength,
   uint64_t Bytes = To.ElementSize = ElementSize;
   for (unsigned I = 0; I != To.Rank; ++I) {
     if (From.Rank)
-      To.Dimensions[I] = From.Dimensions[I];
-    To.Dimensions[I].ByteStride = static_cast<int64_t>(Bytes);
-    Bytes *= To.Dimensions[I].Extent;
+      To.dim(I) = From.dim(I);
+    To.dim(I).ByteStride = static_cast<int64_t>(Bytes);
+    Bytes *= To.dim(I).Extent;
   }
   To.Base = allocate(Bytes, File, Line);
   copyElements(To, From, File, Line);
   if (Old)
     free(Old);
+}
+
+template <typename T> T raise(T Base, int64_t Exponent) {
+  T Power = 1;
+  for (int64_t Left = Exponent; Left; Left /= 2) {
+    if (Left % 2)
+      Power *= Base;
+    Base *= Base;
+  }
+  return Exponent < 0 ? T(1) / Power : Power;
 }
 
 } // namespace
@@ -183,7 +201,7 @@ _FortranAAssignExplicitLengthCharacter(Descriptor &To, const Descriptor &From,
 [[gnu::weak]] void _FortranACopyInAssign(Descriptor &Copy,
                                          const Descriptor &Variable,
                                          const char *File, int Line) {
-  __builtin_memcpy(&Copy, &Variable, sizeof(Descriptor));
+  Copy = Variable;
   Copy.Base = nullptr;
   Copy.Attribute = Descriptor::Allocatable;
   Copy.HasAddendum = false;
@@ -202,11 +220,27 @@ _FortranAAssignExplicitLengthCharacter(Descriptor &To, const Descriptor &From,
   auto Bytes = static_cast<int64_t>(Array.ElementSize);
   bool HasGaps = false;
   for (unsigned I = 0; I != Array.Rank; ++I) {
-    const Descriptor::Dimension &D = Array.Dimensions[I];
+    const Descriptor::Dimension &D = Array.dim(I);
     HasGaps |= D.Extent != 1 && D.ByteStride != Bytes;
     Bytes *= D.Extent;
   }
   return !HasGaps || !Bytes;
+}
+
+[[gnu::weak]] _Complex float _FortranAcpowi(_Complex float Z, int32_t N) {
+  return raise(Z, N);
+}
+
+[[gnu::weak]] _Complex float _FortranAcpowk(_Complex float Z, int64_t N) {
+  return raise(Z, N);
+}
+
+[[gnu::weak]] _Complex double _FortranAzpowi(_Complex double Z, int32_t N) {
+  return raise(Z, N);
+}
+
+[[gnu::weak]] _Complex double _FortranAzpowk(_Complex double Z, int64_t N) {
+  return raise(Z, N);
 }
 
 [[gnu::weak]] void _FortranAReportFatalUserError(const char *Message,

@@ -13,6 +13,7 @@
 #include "flang/Lower/PFTBuilder.h"
 #include "flang/Optimizer/Builder/FIRBuilder.h"
 #include "flang/Optimizer/Builder/Todo.h"
+#include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "flang/Semantics/tools.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 
@@ -97,10 +98,12 @@ static void checkTeamsReduce(AbstractConverter &converter,
     if (!reduction)
       continue;
     for (const Object &object : std::get<ObjectList>(reduction->t)) {
-      const auto *outer =
-          object.sym()->detailsIf<semantics::HostAssocDetails>();
-      if (!outer ||
-          !outer->symbol().test(semantics::Symbol::Flag::OmpReduction))
+      mlir::Value variable = converter.getSymbolAddress(*object.sym());
+      if (auto declare = variable.getDefiningOp<hlfir::DeclareOp>())
+        variable = declare.getMemref();
+      if (!llvm::is_contained(
+              getEnclosingConstruct(converter)->getRegion(0).getArguments(),
+              variable))
         TODO(converter.genLocation(clause.source),
              "REDUCTION on a LOOP construct inside a TEAMS construct without "
              "the same REDUCTION");

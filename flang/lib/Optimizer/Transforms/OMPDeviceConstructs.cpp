@@ -38,7 +38,7 @@ static fir::StoreOp getDescriptorStore(Value address) {
 static bool isOptional(Value variable) {
   if (fir::StoreOp store = getDescriptorStore(variable))
     variable = store.getValue();
-  auto declare = variable.getDefiningOp<hlfir::DeclareOp>();
+  auto declare = variable.getDefiningOp<fir::FortranVariableOpInterface>();
   return declare && declare.isOptional();
 }
 

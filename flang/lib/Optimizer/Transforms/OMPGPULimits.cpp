@@ -12,6 +12,7 @@
 #include "flang/Optimizer/Transforms/OMPOffload.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/Matchers.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
 
@@ -27,7 +28,7 @@ static constexpr StringLiteral kDeviceRuntime[] = {
     "ModReal4",         "ModReal8",
     "ModuloReal4",      "ModuloReal8",
     "ReportFatalUserError", "StopStatement",
-    "StopStatementText"};
+    "StopStatementText", "cpowi", "cpowk", "zpowi", "zpowk"};
 
 LogicalResult fir::offload::checkAssignments(ModuleOp module) {
   auto check = [&](hlfir::AssignOp assign) {

@@ -139,7 +139,7 @@ private:
   }
 
   void eraseMoved() {
-    for (Operation *op : llvm::reverse(moved.takeVector()))
+    for (Operation *op : llvm::reverse(moved))
       if (llvm::all_of(op->getUsers(),
                        llvm::IsaPred<hlfir::EndAssociateOp, hlfir::DestroyOp>)) {
         while (!op->use_empty())

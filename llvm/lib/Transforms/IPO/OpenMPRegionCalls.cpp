@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "OpenMPRegionCalls.h"
+#include "llvm/Frontend/OpenMP/OMPDeviceConstants.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/IPO/OpenMPOpt.h"
@@ -58,6 +59,38 @@ bool omp::matchRegionTypes(Module &M) {
       continue;
     Call->setArgOperand(RegionOperand, createAdapter(*Region));
     Changed = true;
+  }
+  return Changed;
+}
+
+static bool wasMadeSPMD(const Function &F) {
+  constexpr unsigned ConfigurationField = 0;
+  constexpr unsigned ExecModeField = 2;
+  const GlobalVariable *Environment = F.getParent()->getNamedGlobal(
+      (F.getName() + "_kernel_environment").str());
+  return Environment && Environment->hasInitializer() &&
+         Environment->getInitializer()
+                 ->getAggregateElement(ConfigurationField)
+                 ->getAggregateElement(ExecModeField)
+                 ->getUniqueInteger() == omp::OMP_TGT_EXEC_MODE_GENERIC_SPMD;
+}
+
+bool omp::dropUnusedWrappers(Module &M) {
+  constexpr unsigned WrapperOperand = 6;
+  Function *Fork = M.getFunction("__kmpc_parallel_51");
+  if (!Fork || Fork->isDeclaration())
+    return false;
+
+  bool Changed = false;
+  for (User *U : Fork->users()) {
+    auto *Call = dyn_cast<CallBase>(U);
+    if (!Call || Call->getCalledFunction() != Fork ||
+        !wasMadeSPMD(*Call->getCaller()))
+      continue;
+    Use &Wrapper = Call->getArgOperandUse(WrapperOperand);
+    Changed |= !isa<ConstantPointerNull>(Wrapper);
+    Wrapper = Constant::getNullValue(Wrapper->getType());
+    Call->removeParamAttr(WrapperOperand, Attribute::NonNull);
   }
   return Changed;
 }

@@ -34,6 +34,11 @@ bool shouldSpecializeIndirectCall(Attributor &, const AbstractAttribute &,
 /// function of the type that it calls. Return whether \p M changed.
 bool matchRegionTypes(Module &M);
 
+/// Only the workers of a generic kernel call a region's wrapper. In a kernel
+/// that was made SPMD, a reference to it would keep it, with shared memory that
+/// no kernel seems to own. Return whether \p M changed.
+bool dropUnusedWrappers(Module &M);
+
 } // namespace omp
 } // namespace llvm
 

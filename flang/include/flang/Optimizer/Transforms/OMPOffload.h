@@ -31,6 +31,10 @@ mlir::Operation *getOnlyConstruct(mlir::Operation *op);
 
 // On HLFIR, for the host and the device alike, which must agree on arguments.
 
+/// The loops of array combiners count from one, but lowering subtracts the
+/// array's lower bounds from their indices. Stop that.
+void indexCombinersFromOne(mlir::ModuleOp module);
+
 /// Evaluate on the host what decides the grid of \p target.
 void evaluateLaunchOnHost(mlir::omp::TargetOp target);
 

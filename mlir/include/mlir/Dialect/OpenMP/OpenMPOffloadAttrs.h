@@ -40,6 +40,10 @@ inline constexpr llvm::StringLiteral kThreadLimit = "omp.thread_limit";
 /// Likewise for the last map, which the region does not get.
 inline constexpr llvm::StringLiteral kTripCount = "omp.trip_count";
 
+/// On omp.simd, a unit: the iterations reduce into one variable in memory, and
+/// so depend on each other.
+inline constexpr llvm::StringLiteral kSerialSimd = "omp.serial";
+
 /// On an operation with reductions on a GPU, an array of i64: for each, how
 /// many elements of the declared type it has. The default is one.
 inline constexpr llvm::StringLiteral kReductionLengths =

@@ -1,4 +1,4 @@
-//===- OMPGPUReductions.cpp - Array reductions for a GPU ------------------===//
+//===- OMPArrayReductions.cpp - Reductions of whole arrays ----------------===//
 //
 // Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
 // See https://llvm.org/LICENSE.txt for license information.
@@ -284,8 +284,10 @@ public:
     Value descriptor = builder.create<fir::AllocaOp>(loc, box.getType());
     copy.replaceAllUsesWith(descriptor);
     copy.setType(builder.getRefType(getElementType()));
+    Type target = cast<fir::BaseBoxType>(box.getType()).getEleTy();
     Value elements = builder.createConvert(
-        loc, fir::boxMemRefType(cast<fir::BaseBoxType>(box.getType())), copy);
+        loc, fir::isa_ref_type(target) ? target : builder.getRefType(target),
+        copy);
     builder.create<fir::StoreOp>(
         loc, builder.create<fir::EmboxOp>(loc, box.getType(), elements, shape),
         descriptor);
@@ -380,4 +382,12 @@ void fir::offload::flattenReductions(ModuleOp module) {
        llvm::make_early_inc_range(module.getOps<omp::DeclareReductionOp>()))
     if (SymbolTable::symbolKnownUseEmpty(declaration, module))
       declaration.erase();
+}
+
+void fir::offload::indexCombinersFromOne(ModuleOp module) {
+  for (auto declaration : module.getOps<omp::DeclareReductionOp>())
+    declaration.getReductionRegion().walk([](fir::ArrayCoorOp element) {
+      if (isa<fir::BaseBoxType>(element.getMemref().getType()))
+        element.getShapeMutable().clear();
+    });
 }
