@@ -67,6 +67,8 @@ program main
 
   call shapes(grid(:, 4), grid(:, 5), grid(:, 1), 3)
   call check(all(grid(:, 1) == [2, 4, 6]), 'dummy arguments')
+  call device_pointer(s)
+  call check(s == 10, 'is_device_ptr')
   call options(s)
   call check(s == 0, 'absent arguments')
   call options(s, 4, a, b)
@@ -95,6 +97,21 @@ contains
     do i = 1, size(y)
       z(i + 1) = x(i - 2) + y(i)
     end do
+  end subroutine
+
+  subroutine device_pointer(s)
+    use omp_lib
+    integer :: s
+    integer, pointer :: numbers(:)
+    type(c_ptr) :: memory
+    nullify (numbers)
+    memory = omp_target_alloc(16_c_size_t, omp_get_default_device())
+    !$omp target is_device_ptr(memory) private(numbers) map(from: s)
+    call c_f_pointer(memory, numbers, [4])
+    numbers = [1, 2, 3, 4]
+    s = sum(numbers)
+    !$omp end target
+    call omp_target_free(memory, omp_get_default_device())
   end subroutine
 
   subroutine options(s, x, y, z)

@@ -5,6 +5,7 @@
 
       PROGRAM MAIN
       DOUBLE PRECISION A(20, 30), S
+      INCLUDE 'omp_lib.h'
       COMMON /BLK/ A
       S = 0
       M = 0

@@ -202,6 +202,8 @@ class Graph:
         for file in sorted([*files, stock / "lib/LLVMgold.so"]):
             if file.is_file():
                 self._copy(file.relative_to(stock))
+        # Debian puts this where the driver does not look.
+        self._copy("include/flang/OpenMP/omp_lib.h", stock / "include/flang/omp_lib.h")
         for path in self._changes.resources:
             source = self._replaced.get(path, self.project.tree / path)
             self._copy(headers / path.removeprefix(RESOURCE_HEADERS), source)

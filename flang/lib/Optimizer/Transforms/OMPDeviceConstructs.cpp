@@ -61,6 +61,16 @@ static bool allUsers(Value variable, Predicate predicate) {
   });
 }
 
+static bool isOnlyAssigned(Value variable) {
+  return llvm::all_of(variable.getUses(), [](OpOperand &use) {
+    Operation *user = use.getOwner();
+    if (isa<hlfir::DeclareOp, fir::CoordinateOp>(user))
+      return llvm::all_of(user->getResults(), isOnlyAssigned);
+    return isa<hlfir::AssignOp, fir::StoreOp>(user) &&
+           use.getOperandNumber() == 1;
+  });
+}
+
 namespace {
 class Preparer {
 public:
@@ -144,11 +154,13 @@ private:
       return refuse(loc, "PRESENT of an assumed-shape, allocatable or pointer "
                          "argument in a target region");
 
-    const bool isImplicitPointer =
+    // Lowering maps a C pointer without its value.
+    const bool readsPointer =
         fir::isa_builtin_cptr_type(type) &&
-        flags == llvm::to_underlying(MapFlags::OMP_MAP_IMPLICIT);
+        flags == llvm::to_underlying(MapFlags::OMP_MAP_IMPLICIT) &&
+        !isOnlyAssigned(argument);
     if (map.getMapCaptureType() == omp::VariableCaptureKind::ByCopy ||
-        isImplicitPointer) {
+        readsPointer) {
       if (fir::hasDynamicSize(type) || isa<fir::BoxCharType>(argument.getType()))
         return refuse(loc, "a string whose length is no constant in a target "
                            "region");

@@ -1,0 +1,92 @@
+! What a GPU lacks is an error, with its line.
+
+! REQUIRES: amdgpu-registered-target
+! DEFINE: %{compile} = not %flang_fc1 -emit-llvm -o - -fopenmp -fopenmp-version=52 \
+! DEFINE:   -fopenmp-is-target-device -triple amdgcn-amd-amdhsa -module-dir %t
+! RUN: split-file --leading-lines %s %t
+! RUN: %{compile} %t/library.f90 2>&1 | FileCheck %t/library.f90
+! RUN: %{compile} %t/deep.f90 2>&1 | FileCheck %t/deep.f90
+! RUN: %{compile} %t/ordered.f90 2>&1 | FileCheck %t/ordered.f90
+! RUN: %{compile} %t/copyprivate.f90 2>&1 | FileCheck %t/copyprivate.f90
+! RUN: %{compile} %t/address.f90 2>&1 | FileCheck %t/address.f90
+! RUN: %{compile} %t/string.f90 2>&1 | FileCheck %t/string.f90
+
+!--- library.f90
+module host_data
+  integer :: limit = 3
+contains
+  integer function get_limit()
+    !$omp declare target
+    ! CHECK: warning: {{.*}} 'limit' is not DECLARE TARGET
+    get_limit = limit
+  end function
+end module
+
+subroutine prints()
+  !$omp target
+  ! CHECK: error: {{.*}}:[[#@LINE+1]]:{{.*}} not available on a GPU: input and output
+  print *, 1
+  !$omp end target
+end subroutine
+
+subroutine multiplies(a)
+  real :: a(2, 2)
+  !$omp target
+  ! CHECK: error: {{.*}}:[[#@LINE+1]]:{{.*}} the run-time library's Matmul
+  a = matmul(a, a)
+  !$omp end target
+end subroutine
+
+subroutine extends(x)
+  real(16) :: x(2)
+  !$omp target
+  ! CHECK: error: {{.*}}:[[#@LINE+1]]:{{.*}} REAL and COMPLEX of kinds 10 and 16
+  x(1) = x(1) * x(2)
+  !$omp end target
+end subroutine
+
+!--- deep.f90
+type list
+  integer, allocatable :: items(:)
+end type
+type(list) :: a, b
+!$omp target
+! CHECK: error: {{.*}}:[[#@LINE+1]]:{{.*}} has allocatable components
+a = b
+!$omp end target
+end
+
+!--- ordered.f90
+!$omp target parallel
+! CHECK: error: {{.*}}:[[#@LINE+1]]:{{.*}} on a GPU: the ordered clause
+!$omp do ordered
+do i = 1, 9
+end do
+!$omp end target parallel
+end
+
+!--- copyprivate.f90
+!$omp target parallel private(k)
+! CHECK: error: {{.*}}:[[#@LINE+1]]:{{.*}} copyprivate
+!$omp single
+k = 1
+!$omp end single copyprivate(k)
+!$omp end target parallel
+end
+
+!--- address.f90
+real :: a(9)
+! CHECK: error: {{.*}}:[[#@LINE+1]]:{{.*}} HAS_DEVICE_ADDR
+!$omp target has_device_addr(a)
+a(1) = 1
+!$omp end target
+end
+
+!--- string.f90
+subroutine first(text, k)
+  character(*) :: text
+  ! CHECK: error: {{.*}}:[[#@LINE+1]]:{{.*}} a string whose length is no constant
+  !$omp target map(k)
+  k = ichar(text(1:1))
+  !$omp end target
+end subroutine
