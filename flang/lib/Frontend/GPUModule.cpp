@@ -135,7 +135,7 @@ static void rebuildLineTables(Module &module) {
   DIBuilder builder(module);
   builder.createCompileUnit(old->getSourceLanguage(), old->getFile(),
                             old->getProducer(), old->isOptimized(), "", 0, "",
-                            isNVPTX(module) ? DICompileUnit::DebugDirectivesOnly
+                            isNVPTX(module) && old->isOptimized() ? DICompileUnit::DebugDirectivesOnly
                                             : DICompileUnit::LineTablesOnly);
   for (Function &function : module) {
     auto first = find_if(instructions(function),

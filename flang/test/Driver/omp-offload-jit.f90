@@ -4,6 +4,5 @@
 ! CHECK: "-fc1" "-triple" "nvptx64-nvidia-cuda" {{.*}}"-flto=full"
 ! CHECK-SAME: "-target-feature" "+ptx{{[0-9]+}}"
 ! CHECK-SAME: "-mllvm" "-force-mlir-complex"
-! CHECK: clang-linker-wrapper{{.*}} "--embed-bitcode"
-! CHECK-SAME: "--device-linker=--verbose"
+! CHECK: clang-linker-wrapper{{.*}} "--device-linker=--verbose" "--embed-bitcode"
 end

@@ -77,6 +77,13 @@ program main
   end do
   call check(s == 2080, 'schedule(runtime)')
 
+  s = 0
+  !$omp target teams distribute parallel do if(parallel: k < 0) reduction(+: s)
+  do i = 1, 64
+    s = s + i
+  end do
+  call check(s == 2080, 'if(parallel)')
+
   table = [1, 2, 3]
   scratch = -1
   z = (1, 2)

@@ -1,7 +1,7 @@
 ! Every kind of variable, array assignment, and procedures in a region.
 
-! RUN: %fortran %S/Inputs/settings.f90 %s -O0 && %run-fortran
-! RUN: %fortran %S/Inputs/settings.f90 %s -O2 && %run-fortran
+! RUN: %fortran %S/Inputs/settings.f90 %s -O0 -w && %run-fortran
+! RUN: %fortran %S/Inputs/settings.f90 %s -O2 -w && %run-fortran
 ! CHECK: done
 
 program main
@@ -67,6 +67,10 @@ program main
 
   call shapes(grid(:, 4), grid(:, 5), grid(:, 1), 3)
   call check(all(grid(:, 1) == [2, 4, 6]), 'dummy arguments')
+  !$omp target map(from: s)
+  s = applied(tripled, 4)
+  !$omp end target
+  call check(s == 12, 'a procedure as an argument')
   call device_pointer(s)
   call check(s == 10, 'is_device_ptr')
   call options(s)
@@ -80,6 +84,12 @@ contains
     integer :: n, x(n)
     x = -x
   end subroutine
+
+  integer function applied(f, n)
+    procedure(tripled) :: f
+    integer :: n
+    applied = f(n)
+  end function
 
   integer function with_temporaries(n)
     !$omp declare target

@@ -58,7 +58,7 @@ program main
   !$omp target teams distribute parallel do num_teams(2)
   do i = 1, 6
     do j = 1, 200
-      if (j > 100) cycle
+      if (j > 100) exit
       sums(i) = sums(i) + a(j, i)
     end do
     if (i > 3) cycle
@@ -66,6 +66,20 @@ program main
   end do
   call check(all(abs(sums) == sum(a(:100, :), 1)) .and. count(sums < 0) == 3, &
              'cycle')
+
+  s = 0
+  !$omp target teams distribute parallel do collapse(2) reduction(+: s)
+  do i = 1, 6
+    do j = 1, 200
+      select case (j)
+      case (1)
+        s = s + i
+      case (201)
+        error stop
+      end select
+    end do
+  end do
+  call check(s == 21, 'branches in collapsed loops')
 
   ! The threads share t, and all see what one read before them.
   s = 0

@@ -95,7 +95,7 @@ static std::string findMissing(Operation *op, SymbolTable &symbols) {
 /// The device has a copy of such a variable that nothing ever updates.
 static void warnIfUnmapped(LLVM::AddressOfOp address, SymbolTable &symbols) {
   auto global = symbols.lookup<LLVM::GlobalOp>(address.getGlobalName());
-  if (!global || global.getConstant() || global.isDeclaration() ||
+  if (!global || address->use_empty() || global.getConstant() || global.isDeclaration() ||
       global.getLinkage() != LLVM::Linkage::External ||
       cast<omp::DeclareTargetInterface>(global.getOperation())
           .isDeclareTarget())

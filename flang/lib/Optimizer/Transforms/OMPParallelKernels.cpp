@@ -78,8 +78,8 @@ Operation *fir::offload::getOnlyConstruct(Operation *op) {
     constructs.push_back(inner);
     return WalkResult::skip();
   });
-  return region.hasOneBlock() && constructs.size() == 1 &&
-                 constructs.front()->getParentOp() == op
+  return constructs.size() == 1 &&
+                 constructs.front()->getBlock() == &region.front()
              ? constructs.front()
              : nullptr;
 }

@@ -109,21 +109,21 @@ private:
     return {Get(Id), Get(Count)};
   }
 
-  Member getMemberOnHost(StringRef Id, StringRef Count) {
+  Member getThreadOnHost() {
     auto Get = [&](StringRef Name) {
       Module &M = *B.GetInsertBlock()->getModule();
       return B.CreateZExt(
           B.CreateCall(M.getOrInsertFunction(Name, B.getInt32Ty())),
           B.getInt64Ty());
     };
-    return {Get(Id), Get(Count)};
+    return {Get("omp_get_thread_num"), Get("omp_get_num_threads")};
   }
 
   Member getThread() {
     if (!Schedule.Workshare)
       return {B.getInt64(0), B.getInt64(1)};
     if (!isGPU(*B.GetInsertBlock()->getModule()))
-      return getMemberOnHost("omp_get_thread_num", "omp_get_num_threads");
+      return getThreadOnHost();
     return isParallelKernel(*B.GetInsertBlock()->getParent())
                ? getMember(Primitive::ThreadId, Primitive::BlockSize)
                : getMember(Primitive::RegionThreadId, Primitive::RegionSize);
@@ -132,7 +132,7 @@ private:
   Member getTeam() {
     return isGPU(*B.GetInsertBlock()->getModule())
                ? getMember(Primitive::TeamId, Primitive::NumTeams)
-               : getMemberOnHost("omp_get_team_num", "omp_get_num_teams");
+               : Member{Schedule.HostTeam, Schedule.NumHostTeams};
   }
 
   bool dealsSingleIterations() const {

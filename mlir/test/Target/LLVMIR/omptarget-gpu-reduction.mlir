@@ -13,6 +13,8 @@ module attributes {llvm.target_triple = "nvptx64-nvidia-cuda", omp.is_gpu = true
 
   // An SPMD kernel with a slot of 8 bytes for each team.
   // CHECK: _sum_l{{[0-9]+}}_kernel_environment = {{.*}} i8 2, i32 0, i32 0, i32 0, i32 0, i32 8, i32 -1 }
+  // CHECK-LABEL: define void @orphaned(
+  // CHECK: call void @__kmpc_parallel_51({{.*}}, ptr @orphaned_omp_outlined, ptr @orphaned_omp_outlined_wrapper,
   // CHECK-LABEL: define weak_odr {{.*}}_sum_l{{[0-9]+}}(
   // CHECK: call void @__kmpc_gpu_parallel_kernel_init(
   // CHECK: call i32 @__kmpc_gpu_team_id()
@@ -50,8 +52,6 @@ module attributes {llvm.target_triple = "nvptx64-nvidia-cuda", omp.is_gpu = true
     llvm.return
   }
 
-  // CHECK-LABEL: define void @orphaned(
-  // CHECK: call void @__kmpc_parallel_51({{.*}}, ptr @orphaned_omp_outlined, ptr @orphaned_omp_outlined_wrapper,
   // CHECK-LABEL: define internal void @orphaned_omp_outlined(
   // CHECK: call i32 @__kmpc_gpu_region_size()
   // CHECK: call i32 @__kmpc_gpu_shuffle_down(

@@ -8,4 +8,10 @@ contains
     integer, intent(in) :: x
     scaled = scale * x
   end function
+
+  integer function tripled(x)
+    !$omp declare target
+    integer :: x
+    tripled = 3 * x
+  end function
 end module

@@ -26,7 +26,7 @@ mlir::Value getStorage(mlir::Value address);
 /// The map of \p value, if that is an argument of a target region.
 mlir::omp::MapInfoOp getMap(mlir::Value value);
 
-/// The one OpenMP construct in the one block of \p op, or null.
+/// The one OpenMP construct in \p op, if it is in the first block, or null.
 mlir::Operation *getOnlyConstruct(mlir::Operation *op);
 
 // On HLFIR, for the host and the device alike, which must agree on arguments.

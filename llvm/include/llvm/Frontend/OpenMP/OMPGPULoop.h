@@ -22,6 +22,10 @@ struct LoopSchedule {
   /// Whether the teams share the iterations, or each team runs them all.
   bool Distribute = false;
 
+  /// With Distribute on a host: the team's number, and how many there are.
+  Value *HostTeam = nullptr;
+  Value *NumHostTeams = nullptr;
+
   /// Whether the threads share a team's iterations, or the caller runs them.
   bool Workshare = true;
 

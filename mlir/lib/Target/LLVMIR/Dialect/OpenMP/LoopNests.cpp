@@ -32,6 +32,18 @@ struct Dimension {
 };
 } // namespace
 
+offload::HostTeamStackFrame::HostTeamStackFrame(llvm::IRBuilderBase *builder) {
+  auto ask = [&](StringRef name) {
+    llvm::Module &module = *builder->GetInsertBlock()->getModule();
+    return builder->CreateZExt(
+        builder->CreateCall(
+            module.getOrInsertFunction(name, builder->getInt32Ty())),
+        builder->getInt64Ty());
+  };
+  id = ask("omp_get_team_num");
+  count = ask("omp_get_num_teams");
+}
+
 static llvm::Value *lookupInt64(Value value, llvm::IRBuilderBase &builder,
                                 LLVM::ModuleTranslation &moduleTranslation) {
   return builder.CreateSExtOrTrunc(moduleTranslation.lookupValue(value),
@@ -122,16 +134,25 @@ static LoopSchedule getSchedule(LoopNestOp loop, llvm::IRBuilderBase &builder,
   LoopSchedule schedule;
   schedule.Distribute = static_cast<bool>(distribute);
   schedule.Workshare = static_cast<bool>(wsloop);
+  llvm::Function &function = *builder.GetInsertBlock()->getParent();
+  const bool isGPU = llvm::omp::gpu::isGPU(*function.getParent());
+  auto takeTeam = [&](const offload::HostTeamStackFrame &team) {
+    schedule.HostTeam = team.id;
+    schedule.NumHostTeams = team.count;
+    return WalkResult::interrupt();
+  };
+  if (distribute && !isGPU &&
+      !moduleTranslation.stackWalk<offload::HostTeamStackFrame>(takeTeam)
+           .wasInterrupted())
+    takeTeam(offload::HostTeamStackFrame(&builder));
   if (distribute && distribute.getChunkSize())
     schedule.TeamChunk =
         lookupInt64(distribute.getChunkSize(), builder, moduleTranslation);
   if (!wsloop)
     return schedule;
 
-  llvm::Function &function = *builder.GetInsertBlock()->getParent();
   schedule.ThreadChunk =
-      getThreadChunk(wsloop, builder, moduleTranslation,
-                     llvm::omp::gpu::isGPU(*function.getParent()));
+      getThreadChunk(wsloop, builder, moduleTranslation, isGPU);
   if (isWorthBatching(wsloop, loop))
     schedule.Batch = kBatchSize;
   if (distribute && !distribute.getDistScheduleStatic() &&

@@ -32,6 +32,19 @@ public:
   llvm::omp::TargetRegionOptions *options;
 };
 
+/// Which of a host's teams runs the code, as two i64. The runtime gets that
+/// wrong inside an inactive parallel region, so it is asked at a team's start.
+class HostTeamStackFrame
+    : public LLVM::ModuleTranslation::StackFrameBase<HostTeamStackFrame> {
+public:
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(HostTeamStackFrame)
+
+  explicit HostTeamStackFrame(llvm::IRBuilderBase *builder);
+
+  llvm::Value *id;
+  llvm::Value *count;
+};
+
 // OpenMPToLLVMIRTranslation.cpp
 
 /// Translate `region` in place. Its arguments must have been mapped.
