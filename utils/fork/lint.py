@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +19,18 @@ _OWN_FOLDERS = ("benchmarks", "examples", "utils/tests/inputs")
 _TEST_STYLE = "--style={BasedOnStyle: LLVM, ReflowComments: false}"
 
 
+def _follows_mlir(project: Project, file: Path) -> bool:
+    """Whether `file` is in a subproject with MLIR's layout of templates and names."""
+    return any(file.is_relative_to(project.tree / name) for name in ("mlir", "flang"))
+
+
+def _tidy_config(project: Project, file: Path) -> str:
+    config = (project.root / ".clang-tidy").read_text()
+    if _follows_mlir(project, file):
+        return re.sub(r"((?:Member|Parameter|Variable)Case): CamelCase", r"\1: camelBack", config)
+    return config
+
+
 def _parse_flags(project: Project, file: Path, runtime_commands: dict[Path, str]) -> list[str]:
     """The flags with which clang-tidy can parse `file`."""
     tree = project.tree
@@ -29,6 +42,9 @@ def _parse_flags(project: Project, file: Path, runtime_commands: dict[Path, str]
     if "test" in file.parts or not file.is_relative_to(tree):
         return ["-fopenmp", resources]
     flags = [*compiler_flags(project), f"-I{tree}/llvm/include"]
+    if _follows_mlir(project, file):
+        flags += [f"-I{tree}/mlir/include", f"-I{tree}/flang/include", "-DFLANG_LITTLE_ENDIAN=1"]
+        flags += [f"-I{file.parent.parent}", "-Wno-deprecated-declarations"]
     if "DeviceRTL" in file.parts:
         device = ["-fopenmp", "-DOMPTARGET_DEVICE_RUNTIME", "-DSHARED_SCRATCHPAD_SIZE=512"]
         flags += [*device, f"-I{tree}/offload/DeviceRTL/include", f"-I{tree}/offload/include"]
@@ -43,8 +59,10 @@ def _cpp_checks(project: Project, fix: bool) -> list[Command]:
     files = [file for file in files if file.suffix in (".c", ".cpp", ".cu", ".h")]
     tests = [file for file in files if "test" in file.parts]
     formatter: Command = [tools / "clang-format", *(["-i"] if fix else ["--dry-run", "-Werror"])]
+    like_mlir = [file for file in files if _follows_mlir(project, file) and file not in tests]
     checks: list[Command] = [
-        [*formatter, "--style=LLVM", *(file for file in files if file not in tests)],
+        [*formatter, "--style=LLVM", *(file for file in files if file not in tests + like_mlir)],
+        [*formatter, "--style=file", *like_mlir],
         [*formatter, _TEST_STYLE, *tests],
     ]
     if fix:
@@ -53,9 +71,15 @@ def _cpp_checks(project: Project, fix: bool) -> list[Command]:
     database = json.loads(capture(["ninja", "-C", runtimes.folder(project), "-t", "compdb"]))
     commands = {Path(e["file"]): e["command"] for e in database if e["output"].endswith(".cpp.o")}
     headers = "|".join(str(file) for file in files if file.suffix == ".h")
-    tidy: Command = [tools / "clang-tidy", "--quiet", f"--config-file={project.root}/.clang-tidy"]
+    tidy: Command = [tools / "clang-tidy", "--quiet", f"--header-filter={headers}"]
     return checks + [
-        [*tidy, f"--header-filter={headers}", file, "--", *_parse_flags(project, file, commands)]
+        [
+            *tidy,
+            f"--config={_tidy_config(project, file)}",
+            file,
+            "--",
+            *_parse_flags(project, file, commands),
+        ]
         for file in files
         # CUDA sources do not parse without the toolkit.
         if file.suffix in (".c", ".cpp")

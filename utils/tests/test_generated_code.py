@@ -1,7 +1,9 @@
 """Properties of the code that a whole compile and link gives."""
 
 import itertools
+import json
 import re
+import subprocess
 from collections import Counter
 
 from fork import bench, compilers, devicecode
@@ -19,6 +21,20 @@ double separate{0}(const double *x, long n) {{
     s += x[i] + {0};
   return s;
 }}
+"""
+FORTRAN_DOT = PROJECT.root / "benchmarks/dot.f90"
+C_DOT = """
+double fortranDot(const double *x, const double *y, long n) {
+  double s = 0;
+#pragma omp target teams distribute parallel for reduction(+ : s) map(to : x[0:n], y[0:n])
+  for (long i = 0; i < n; ++i)
+    s += x[i] * y[i];
+  return s;
+}
+"""
+CALL_DOT = """
+double fortranDot(const double *, const double *, long), x[1 << 18] = {3}, y[1 << 18] = {2};
+int main(void) { return fortranDot(x, y, 1 << 18) != 6; }
 """
 
 
@@ -58,6 +74,23 @@ class GeneratedCode(TemporaryFolder):
                     self.assertLessEqual(used.registers, limits[arch])
                     self.assertEqual(used.stack, 0)
                     self.assertGreaterEqual(in_flight, 32)
+
+    def test_fortran_counts_are_those_of_c(self):
+        source = self.folder / "dot.c"
+        source.write_text(C_DOT)
+        main, program = self.folder / "main.c", self.folder / "program"
+        main.write_text(CALL_DOT)
+        for arch in TARGETS:
+            counts = []
+            for compiler, file in (OURS, source), (compilers.flang(PROJECT), FORTRAN_DOT):
+                kernel, stats = self.folder / "dot.o", self.folder / f"{arch}-{compiler.name}"
+                compiler.build(arch, ["-O2", JIT, "-c", file], kernel)
+                OURS.build(arch, ["-O2", JIT, main, kernel], program)
+                env = {"LIBOMPTARGET_VGPU": "1", "LIBOMPTARGET_VGPU_STATS": str(stats)}
+                subprocess.run(program, env=env | {"OMP_TARGET_OFFLOAD": "mandatory"}, check=True)
+                counts.append(json.loads(stats.read_text()) | {"kernel": ""})
+            with self.subTest(arch):
+                self.assertEqual(counts[0], counts[1])
 
     def test_short_shuffles_use_dpp(self):
         program = self.folder / "program"

@@ -32,6 +32,14 @@ class Levels(TemporaryFolder):
     def test_nvptx_with_lto(self):
         self.link("sm_90", *(f"-foffload-lto {flags}" for flags in ("-O0 -g", "-O1", "-O3 -g")))
 
+    def test_fortran(self):
+        for arch in TARGETS if compilers.has_cuda(PROJECT) else TARGETS[1:]:
+            for name, level in ("math", "-O0"), ("arrays", "-O2"):
+                with self.subTest(arch=arch, name=name):
+                    arguments = [level, "-g", TESTS.parent / f"fortran/{name}.f90"]
+                    log = compilers.flang(PROJECT).build(arch, arguments, self.folder / "program")
+                    self.assertEqual(log, "")
+
     def test_forms_of_reduction(self):
         for arch in TARGETS if compilers.has_cuda(PROJECT) else TARGETS[1:]:
             for name in ("array_updates", "odd_types", "scans", "tasks"):

@@ -2,15 +2,17 @@
 
 import dataclasses
 import os
+import tempfile
 import unittest
 from pathlib import Path
 from unittest import mock
 
 from fork import debian, quick
-from fork.process import ForkError, capture
+from fork.process import ForkError, capture, write_if_changed
 from fork.project import Project
-from fork.quick import cmakelists
-from fork.quick.changes import find_changes
+from fork.quick import cmakelists, options
+from fork.quick.changes import OPTIONS, find_changes
+from fork.quick.graph import WITHOUT_FORTRAN
 from support import PROJECT, SmallFork
 
 
@@ -67,6 +69,20 @@ class System(unittest.TestCase):
         # Small installations leave out the documentation.
         changed = capture(["dpkg", "--verify", *packages], ok=(0, 1)).decode().splitlines()
         self.assertEqual([line for line in changed if "/usr/share/" not in line], [])
+
+    def test_c_does_not_wait_for_flang(self):
+        ninja = ["ninja", "-C", PROJECT.build / "quick", "-t", "inputs", WITHOUT_FORTRAN]
+        inputs = capture(ninja).decode()
+        self.assertIn("/objects/clang/", inputs)
+        self.assertNotRegex(inputs, "/objects/(flang|mlir)/")
+
+    def test_only_flang_may_gain_options(self):
+        with tempfile.TemporaryDirectory() as name:
+            project = dataclasses.replace(PROJECT, root=Path(name))
+            table = (PROJECT.tree / OPTIONS).read_bytes() + b'def novel : Flag<["-"], "novel">;'
+            write_if_changed(project.tree / OPTIONS, table)
+            with self.assertRaisesRegex(ForkError, "more than let flang accept an option"):
+                options.write_table(project, project.build)
 
     def test_tools_load_the_toolchain_libraries(self):
         for tool in ("clang", "flang", "ld.lld", "opt", "llc", "mlir-translate"):

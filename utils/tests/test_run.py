@@ -20,6 +20,10 @@ class Run(TemporaryFolder):
                 self.assertEqual((done.returncode, done.stdout.split()[-1:]), (0, ["PASS"]))
                 self.assertIn(f"running on the virtual GPU ({arch})", done.stderr)
 
+    def test_fortran_example(self):
+        done = run(ROOT / "examples/dot.f90")
+        self.assertEqual((done.returncode, done.stdout.split()[-1:]), (0, ["PASS"]), done.stderr)
+
     def test_flags_arguments_and_status_pass_through(self):
         source = self.folder / "my $(program).CPP"
         source.write_bytes(

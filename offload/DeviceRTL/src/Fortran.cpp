@@ -177,8 +177,6 @@ template <typename T> T raise(T Base, int64_t Exponent) {
 
 } // namespace
 
-// The names are Flang's.
-// NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
 
 [[gnu::weak]] void _FortranAAssign(Descriptor &To, const Descriptor &From,
@@ -264,6 +262,5 @@ _FortranAAssignExplicitLengthCharacter(Descriptor &To, const Descriptor &From,
   __builtin_trap();
 }
 }
-// NOLINTEND(bugprone-reserved-identifier)
 
 #pragma omp end declare target

@@ -71,6 +71,8 @@ program main
   s = applied(tripled, 4)
   !$omp end target
   call check(s == 12, 'a procedure as an argument')
+  call constants([5, 6], s)
+  call check(s == 6 * 3, 'constants')
   call device_pointer(s)
   call check(s == 10, 'is_device_ptr')
   call options(s)
@@ -109,17 +111,26 @@ contains
     end do
   end subroutine
 
+  subroutine constants(given, s)
+    integer, intent(in) :: given(2)
+    integer, parameter :: table(2) = [2, 3]
+    integer :: s, i
+    i = 2
+    !$omp target map(from: s)
+    s = given(i) * table(i)
+    !$omp end target
+  end subroutine
+
   subroutine device_pointer(s)
     use omp_lib
     integer :: s
     integer, pointer :: numbers(:)
     type(c_ptr) :: memory
-    nullify (numbers)
     memory = omp_target_alloc(16_c_size_t, omp_get_default_device())
     !$omp target is_device_ptr(memory) private(numbers) map(from: s)
     call c_f_pointer(memory, numbers, [4])
     numbers = [1, 2, 3, 4]
-    s = sum(numbers)
+    s = numbers(1) + numbers(2) * numbers(4) + 1
     !$omp end target
     call omp_target_free(memory, omp_get_default_device())
   end subroutine

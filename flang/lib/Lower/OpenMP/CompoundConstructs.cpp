@@ -12,6 +12,7 @@
 #include "flang/Lower/AbstractConverter.h"
 #include "flang/Lower/PFTBuilder.h"
 #include "flang/Optimizer/Builder/FIRBuilder.h"
+#include "flang/Optimizer/Builder/MutableBox.h"
 #include "flang/Optimizer/Builder/Todo.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "flang/Semantics/tools.h"
@@ -215,6 +216,24 @@ List<Clause> getPrivatizingClauses(const UnitConstruct &leaf) {
   return clauses;
 }
 
+void hidePrivatePointers(AbstractConverter &converter,
+                         const ConstructQueue &queue, mlir::Location loc) {
+  fir::FirOpBuilder &builder = converter.getFirOpBuilder();
+  for (const UnitConstruct &leaf : queue)
+    for (const Clause &clause : leaf.clauses)
+      if (const auto *list = std::get_if<clause::Private>(&clause.u))
+        for (const Object &object : list->v) {
+          if (!semantics::IsObjectPointer(&object.sym()->GetUltimate()))
+            continue;
+          const mlir::Type type = fir::unwrapRefType(
+              converter.getSymbolAddress(*object.sym()).getType());
+          const fir::MutableBoxValue pointer(builder.createTemporary(loc, type),
+                                             {}, {});
+          fir::factory::disassociateMutableBox(builder, loc, pointer);
+          converter.bindSymbol(*object.sym(), pointer);
+        }
+}
+
 template <typename ClauseTy>
 static bool isListedIn(const ConstructQueue &queue,
                        const semantics::Symbol &symbol) {
@@ -254,6 +273,11 @@ std::optional<MapFlags> getImplicitMapType(AbstractConverter &converter,
   // kind is always present, so nothing is copied for it.
   if (variable.test(semantics::Symbol::Flag::OmpDeclareTarget))
     return variable.IsFromModFile() ? std::optional(bothWays) : std::nullopt;
+
+  // These may be in memory that cannot be written.
+  if (semantics::IsNamedConstant(variable) ||
+      (semantics::IsIntentIn(variable) && !semantics::IsPointer(variable)))
+    return isScalar ? std::nullopt : std::optional(MapFlags::OMP_MAP_TO);
 
   using Behavior = clause::Defaultmap::ImplicitBehavior;
   for (const Clause &clause : queue.front().clauses) {

@@ -39,6 +39,11 @@ void checkDeviceReductions(AbstractConverter &converter,
 /// The `private` and `firstprivate` clauses of \p leaf.
 List<Clause> getPrivatizingClauses(const UnitConstruct &leaf);
 
+/// Bind the pointers that the target construct \p queue makes private to null
+/// ones. They may be undefined, and mapping a pointer maps its target.
+void hidePrivatePointers(AbstractConverter &converter,
+                         const ConstructQueue &queue, mlir::Location loc);
+
 /// How the target construct \p queue maps \p symbol, which no `map` clause
 /// names, if the clauses or a module file say. \p isScalar is whether it would
 /// be passed by value otherwise.
