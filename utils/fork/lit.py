@@ -86,7 +86,9 @@ def locate(project: Project, paths: list[str]) -> list[Path]:
     for path in paths:
         match = re.fullmatch(r"(llvm|clang|mlir|flang|offload)/test(?:/(.*))?", path)
         if not match or not (project.tree / path).exists():
-            raise ForkError(f"{path} is no suite, and no test of llvm, clang, mlir, flang or offload")
+            raise ForkError(
+                f"{path} is no suite, and no test of llvm, clang, mlir, flang or offload"
+            )
         if match[1] == "offload":
             roots["offload"] = offload_targets(project)
         elif match[1] not in roots:

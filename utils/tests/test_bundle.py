@@ -48,7 +48,10 @@ class Bundle(TemporaryFolder):
         self.assertIn("libc", outside)
 
         timings = json.loads((self.folder / "results/timings.json").read_text())
-        self.assertEqual({timing["build"] for timing in timings}, {*BUILDS, *bundle._SETTINGS, "dot product in Fortran"})
+        self.assertEqual(
+            {timing["build"] for timing in timings},
+            {*BUILDS, *bundle._SETTINGS, "dot product in Fortran"},
+        )
         plot = ElementTree.parse(self.folder / "results/plot.svg")
         self.assertEqual(len(plot.findall(".//{*}g")), 7)
 

@@ -20,11 +20,11 @@ using namespace llvm;
 
 /// The functions of C's math library that neither back end expands.
 static constexpr StringLiteral mathFunctions[] = {
-    "acos", "acosh", "asin",  "asinh", "atan",   "atan2", "atanh",
-    "cbrt", "cos",   "cosh",  "erf",   "erfc",   "exp",   "exp10",
-    "exp2", "expm1", "fmod",  "hypot", "j0",     "j1",    "lgamma",
-    "log",  "log10", "log1p", "log2",  "pow",    "powi",  "sin",
-    "sinh", "tan",   "tanh",  "tgamma", "y0",    "y1"};
+    "acos", "acosh", "asin",  "asinh",  "atan", "atan2", "atanh",
+    "cbrt", "cos",   "cosh",  "erf",    "erfc", "exp",   "exp10",
+    "exp2", "expm1", "fmod",  "hypot",  "j0",   "j1",    "lgamma",
+    "log",  "log10", "log1p", "log2",   "pow",  "powi",  "sin",
+    "sinh", "tan",   "tanh",  "tgamma", "y0",   "y1"};
 
 static bool isNVPTX(const Module &module) {
   return Triple(module.getTargetTriple()).isNVPTX();
@@ -105,9 +105,9 @@ static void fixStackFrame(Function &function) {
     const auto *call = dyn_cast<IntrinsicInst>(&op);
     if (isa<AllocaInst>(op)) {
       variables.push_back(&op);
-    } else if (call && is_contained({Intrinsic::stacksave,
-                                     Intrinsic::stackrestore},
-                                    call->getIntrinsicID())) {
+    } else if (call &&
+               is_contained({Intrinsic::stacksave, Intrinsic::stackrestore},
+                            call->getIntrinsicID())) {
       if (!op.use_empty())
         op.replaceAllUsesWith(PoisonValue::get(op.getType()));
       op.eraseFromParent();
@@ -135,8 +135,9 @@ static void rebuildLineTables(Module &module) {
   DIBuilder builder(module);
   builder.createCompileUnit(old->getSourceLanguage(), old->getFile(),
                             old->getProducer(), old->isOptimized(), "", 0, "",
-                            isNVPTX(module) && old->isOptimized() ? DICompileUnit::DebugDirectivesOnly
-                                            : DICompileUnit::LineTablesOnly);
+                            isNVPTX(module) && old->isOptimized()
+                                ? DICompileUnit::DebugDirectivesOnly
+                                : DICompileUnit::LineTablesOnly);
   for (Function &function : module) {
     auto first = find_if(instructions(function),
                          [&](Instruction &op) { return locations.count(&op); });

@@ -8,9 +8,9 @@
 //
 // What Flang calls for array assignment, for contiguous copies of arguments,
 // for
-// powers of complex numbers, and to stop. Elements are copied as bytes: Flang refuses an assignment on a
-// GPU that takes more. The functions are weak, so that a program may link a
-// build of the whole runtime.
+// powers of complex numbers, and to stop. Elements are copied as bytes: Flang
+// refuses an assignment on a GPU that takes more. The functions are weak, so
+// that a program may link a build of the whole runtime.
 //
 //===----------------------------------------------------------------------===//
 

@@ -65,8 +65,9 @@ static omp::DeclareReductionOp declareForElement(omp::DeclareReductionOp whole,
                                                  Type type) {
   OpBuilder builder(whole);
   StringAttr name = builder.getStringAttr(whole.getSymName() + "_element");
-  if (auto known = SymbolTable::lookupNearestSymbolFrom<omp::DeclareReductionOp>(
-          whole, name))
+  if (auto known =
+          SymbolTable::lookupNearestSymbolFrom<omp::DeclareReductionOp>(whole,
+                                                                        name))
     return known;
   auto element =
       builder.create<omp::DeclareReductionOp>(whole.getLoc(), name, type);
@@ -87,7 +88,8 @@ struct Update {
   bool subtracts = false;
 };
 
-/// Finds out whether a construct does nothing with an array but update elements.
+/// Finds out whether a construct does nothing with an array but update
+/// elements.
 class UpdateFinder {
 public:
   explicit UpdateFinder(Operation *combiner) : combiner(combiner) {}
@@ -122,7 +124,8 @@ private:
   Operation *getComparison(arith::SelectOp select) const {
     Operation *compare = select.getCondition().getDefiningOp();
     if (!compare || !compare->hasOneUse() ||
-        !llvm::equal(compare->getOperands(), select->getOperands().drop_front()))
+        !llvm::equal(compare->getOperands(),
+                     select->getOperands().drop_front()))
       return nullptr;
     if (auto integers = dyn_cast<arith::CmpIOp>(compare))
       if (integers.getPredicate() == arith::CmpIPredicate::sgt
@@ -250,9 +253,9 @@ public:
 
   /// The operand that stands for the original.
   Value createOperand() {
-    Value address = builder.createConvert(
-        loc, builder.getRefType(getElementType()),
-        builder.create<fir::BoxAddrOp>(loc, box));
+    Value address =
+        builder.createConvert(loc, builder.getRefType(getElementType()),
+                              builder.create<fir::BoxAddrOp>(loc, box));
     if (getLength() != attrs::kDynamicLength)
       return address;
 
@@ -276,11 +279,12 @@ public:
   /// Make \p copy the address of elements, and describe them in \p body.
   void retype(BlockArgument copy, Block &body) {
     builder.setInsertionPointToStart(&body);
-    Value shape = bounds.empty()
-                      ? Value()
-                      : builder.create<fir::ShapeShiftOp>(
-                            loc, builder.getType<fir::ShapeShiftType>(bounds.size() / 2),
-                            bounds);
+    Value shape =
+        bounds.empty()
+            ? Value()
+            : builder.create<fir::ShapeShiftOp>(
+                  loc, builder.getType<fir::ShapeShiftType>(bounds.size() / 2),
+                  bounds);
     Value descriptor = builder.create<fir::AllocaOp>(loc, box.getType());
     copy.replaceAllUsesWith(descriptor);
     copy.setType(builder.getRefType(getElementType()));

@@ -161,7 +161,8 @@ private:
         !isOnlyAssigned(argument);
     if (map.getMapCaptureType() == omp::VariableCaptureKind::ByCopy ||
         readsPointer) {
-      if (fir::hasDynamicSize(type) || isa<fir::BoxCharType>(argument.getType()))
+      if (fir::hasDynamicSize(type) ||
+          isa<fir::BoxCharType>(argument.getType()))
         return refuse(loc, "a string whose length is no constant in a target "
                            "region");
       passCopy(map);
@@ -262,9 +263,8 @@ private:
 
 LogicalResult fir::offload::prepareDeviceConstructs(ModuleOp module) {
   SmallVector<Operation *> constructs;
-  module.walk([&](omp::MapClauseOwningOpInterface op) {
-    constructs.push_back(op);
-  });
+  module.walk(
+      [&](omp::MapClauseOwningOpInterface op) { constructs.push_back(op); });
   for (Operation *op : constructs) {
     Preparer preparer(op);
     if (auto target = dyn_cast<omp::TargetOp>(op))

@@ -22,13 +22,23 @@ static constexpr uint64_t kMaxStackElements = 256;
 /// What DeviceRTL's Fortran.cpp defines, or the front end's GPUModule.cpp
 /// replaces, without `_FortranA`.
 static constexpr StringLiteral kDeviceRuntime[] = {
-    "Assign",           "AssignExplicitLengthCharacter",
-    "AssignTemporary",  "CopyInAssign",
-    "CopyOutAssign",    "IsContiguous",
-    "ModReal4",         "ModReal8",
-    "ModuloReal4",      "ModuloReal8",
-    "ReportFatalUserError", "StopStatement",
-    "StopStatementText", "cpowi", "cpowk", "zpowi", "zpowk"};
+    "Assign",
+    "AssignExplicitLengthCharacter",
+    "AssignTemporary",
+    "CopyInAssign",
+    "CopyOutAssign",
+    "IsContiguous",
+    "ModReal4",
+    "ModReal8",
+    "ModuloReal4",
+    "ModuloReal8",
+    "ReportFatalUserError",
+    "StopStatement",
+    "StopStatementText",
+    "cpowi",
+    "cpowk",
+    "zpowi",
+    "zpowk"};
 
 LogicalResult fir::offload::checkAssignments(ModuleOp module) {
   auto check = [&](hlfir::AssignOp assign) {
@@ -52,7 +62,8 @@ LogicalResult fir::offload::checkAssignments(ModuleOp module) {
 void fir::offload::keepTemporariesOnStack(ModuleOp module) {
   llvm::MapVector<fir::AllocMemOp, SmallVector<Operation *>> frees;
   module.walk([&](fir::FreeMemOp free) {
-    auto memory = getStorage(free.getHeapref()).getDefiningOp<fir::AllocMemOp>();
+    auto memory =
+        getStorage(free.getHeapref()).getDefiningOp<fir::AllocMemOp>();
     if (!memory || memory->getNumOperands() ||
         !memory.getBindcName().value_or("").starts_with(".tmp"))
       return;
@@ -95,7 +106,8 @@ static std::string findMissing(Operation *op, SymbolTable &symbols) {
 /// The device has a copy of such a variable that nothing ever updates.
 static void warnIfUnmapped(LLVM::AddressOfOp address, SymbolTable &symbols) {
   auto global = symbols.lookup<LLVM::GlobalOp>(address.getGlobalName());
-  if (!global || address->use_empty() || global.getConstant() || global.isDeclaration() ||
+  if (!global || address->use_empty() || global.getConstant() ||
+      global.isDeclaration() ||
       global.getLinkage() != LLVM::Linkage::External ||
       cast<omp::DeclareTargetInterface>(global.getOperation())
           .isDeclareTarget())

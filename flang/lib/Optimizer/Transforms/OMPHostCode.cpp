@@ -44,10 +44,9 @@ static void copyMap(omp::MapInfoOp map, OpBuilder &builder,
       continue;
     Operation *global = getDeviceGlobal(
         variable, builder.getBlock()->getParent()->getParentOfType<ModuleOp>());
-    Operation *standIn =
-        global ? builder.clone(*global)
-               : builder.create<fir::AllocaOp>(map.getLoc(),
-                                               builder.getIntegerType(8));
+    Operation *standIn = global ? builder.clone(*global)
+                                : builder.create<fir::AllocaOp>(
+                                      map.getLoc(), builder.getIntegerType(8));
     mapping.map(variable,
                 builder.create<fir::ConvertOp>(map.getLoc(), variable.getType(),
                                                standIn->getResult(0)));

@@ -52,7 +52,8 @@ struct Computation {
 
   /// Whether the host can run this as well as the region, with no effect.
   bool canRepeat() const {
-    return llvm::all_of(arguments, fir::offload::getMap) && llvm::all_of(operations, isHarmless);
+    return llvm::all_of(arguments, fir::offload::getMap) &&
+           llvm::all_of(operations, isHarmless);
   }
 
   /// Whether the host then surely gets the same result.
@@ -140,8 +141,9 @@ private:
 
   void eraseMoved() {
     for (Operation *op : llvm::reverse(moved))
-      if (llvm::all_of(op->getUsers(),
-                       llvm::IsaPred<hlfir::EndAssociateOp, hlfir::DestroyOp>)) {
+      if (llvm::all_of(
+              op->getUsers(),
+              llvm::IsaPred<hlfir::EndAssociateOp, hlfir::DestroyOp>)) {
         while (!op->use_empty())
           op->user_begin()->erase();
         op->erase();

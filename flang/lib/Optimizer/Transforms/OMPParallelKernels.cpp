@@ -165,9 +165,8 @@ static bool isJustALoop(omp::ParallelOp parallel, omp::WsloopOp loop) {
 /// variable of their team.
 static bool usesTeamVariables(omp::ParallelOp parallel, omp::WsloopOp loop) {
   auto isOfTeam = [&](Value address) {
-    return isOwnCopy(address) &&
-           !parallel.getRegion().isAncestor(
-               getStorage(address).getParentRegion());
+    return isOwnCopy(address) && !parallel.getRegion().isAncestor(
+                                     getStorage(address).getParentRegion());
   };
   auto visit = [&](Operation *op) {
     const Accesses accesses(op);

@@ -83,9 +83,9 @@ void gpu::emitFork(OpenMPIRBuilder &OMPBuilder, IRBuilderBase &B,
   }
 
   const DataLayout &DL = Parent.getDataLayout();
-  Value *Context = createTemporary(
-      B, std::max<uint64_t>(DL.getTypeAllocSize(ContextTy), 1),
-      DL.getABITypeAlign(ContextTy), "omp.captured");
+  Value *Context =
+      createTemporary(B, std::max<uint64_t>(DL.getTypeAllocSize(ContextTy), 1),
+                      DL.getABITypeAlign(ContextTy), "omp.captured");
   for (auto [Index, V] : enumerate(Captured))
     B.CreateStore(V, B.CreateStructGEP(ContextTy, Context, Index));
   Value *Arguments = createPointerCell(B, "omp.arguments");

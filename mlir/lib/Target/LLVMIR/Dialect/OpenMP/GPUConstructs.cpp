@@ -112,15 +112,16 @@ public:
         ompBuilder.getOrCreateInternalVariable(
             ompBuilder.KmpCriticalNameTy,
             ompBuilder.createPlatformSpecificName(
-                {("gomp_critical_user_" + op.getName().value_or("")).str(), "var"}))};
+                {("gomp_critical_user_" + op.getName().value_or("")).str(),
+                 "var"}))};
     LogicalResult status = success();
     auto emitTurn = [&](llvm::Value *turn) {
-      lowering::emitIf(
-          builder, builder.CreateICmpEQ(lane, turn), "omp.critical", [&] {
-            call(llvm::omp::OMPRTL___kmpc_critical, lock);
-            status = convertBody(op);
-            call(llvm::omp::OMPRTL___kmpc_end_critical, lock);
-          });
+      lowering::emitIf(builder, builder.CreateICmpEQ(lane, turn),
+                       "omp.critical", [&] {
+                         call(llvm::omp::OMPRTL___kmpc_critical, lock);
+                         status = convertBody(op);
+                         call(llvm::omp::OMPRTL___kmpc_end_critical, lock);
+                       });
       call(llvm::omp::OMPRTL___kmpc_syncwarp, active);
     };
     lowering::emitFor(builder, builder.getInt32(0), lanes, builder.getInt32(1),
@@ -191,8 +192,9 @@ private:
     schedule.ThreadChunk = builder.getInt64(1);
     LogicalResult status = success();
     auto emitSection = [&](SectionOp section) {
-      for (auto [outer, inner] : llvm::zip_equal(
-               op.getRegion().getArguments(), section.getRegion().getArguments()))
+      for (auto [outer, inner] :
+           llvm::zip_equal(op.getRegion().getArguments(),
+                           section.getRegion().getArguments()))
         moduleTranslation.mapValue(inner, moduleTranslation.lookupValue(outer));
       if (succeeded(status))
         status = convertBody(section);
@@ -243,7 +245,8 @@ offload::convertGPUConstruct(Operation *op, llvm::IRBuilderBase &builder,
             SingleOp, TaskOp>([&](auto construct) {
         return Translator(builder, moduleTranslation).convert(construct);
       })
-      .Case<OrderedOp, OrderedRegionOp, ThreadprivateOp>(
-          [](Operation *other) { return refuse(other, other->getName().stripDialect()); })
+      .Case<OrderedOp, OrderedRegionOp, ThreadprivateOp>([](Operation *other) {
+        return refuse(other, other->getName().stripDialect());
+      })
       .Default([](Operation *) { return std::nullopt; });
 }

@@ -137,9 +137,10 @@ public:
                        getIntegerOperation(item.Operation)});
     // The host runtime knows a reduction's kernel by its slots.
     const uint64_t slotSize =
-        items.empty() ? 1
-                      : lowering::emitReduction(builder, items, scope,
-                                                offload::getGridValues(builder));
+        items.empty()
+            ? 1
+            : lowering::emitReduction(builder, items, scope,
+                                      offload::getGridValues(builder));
     if (scope != lowering::ReductionScope::Region)
       moduleTranslation.stackWalk<offload::TargetStackFrame>(
           [&](const offload::TargetStackFrame &frame) {
@@ -170,10 +171,9 @@ private:
 
     const llvm::DataLayout &layout = function.getDataLayout();
     llvm::Type *type = moduleTranslation.convertType(variable.decl.getType());
-    lowering::ArrayItem item = {moduleTranslation.lookupValue(operand),
-                                builder.getInt64(length),
-                                layout.getTypeAllocSize(type),
-                                layout.getABITypeAlign(type)};
+    lowering::ArrayItem item = {
+        moduleTranslation.lookupValue(operand), builder.getInt64(length),
+        layout.getTypeAllocSize(type), layout.getABITypeAlign(type)};
     item.ElementType = type;
     item.Operation = classify(variable.decl.getReductionRegion());
     if (length == offload::kDynamicLength) {
@@ -243,9 +243,9 @@ private:
       return failure();
     lowering::emitRepeat(
         builder, item.Length, "omp.red.init", [&](llvm::Value *index) {
-          builder.CreateStore(identity,
-                              builder.CreateInBoundsGEP(item.ElementType,
-                                                        item.Private, index));
+          builder.CreateStore(
+              identity,
+              builder.CreateInBoundsGEP(item.ElementType, item.Private, index));
         });
     return success();
   }
@@ -291,8 +291,8 @@ offload::convertBinUpdate(AtomicUpdateOp op, llvm::IRBuilderBase &builder,
   if (operation == AtomicRMWInst::BAD_BINOP)
     return op.emitError("expected one operation that has an atomic form");
   Operation &combiner = op.getRegion().front().front();
-  Value operand =
-      combiner.getOperand(combiner.getOperand(0) == op.getRegion().getArgument(0));
+  Value operand = combiner.getOperand(combiner.getOperand(0) ==
+                                      op.getRegion().getArgument(0));
   lowering::emitBinUpdate(builder, operation,
                           moduleTranslation.lookupValue(op.getX()),
                           moduleTranslation.lookupValue(operand),

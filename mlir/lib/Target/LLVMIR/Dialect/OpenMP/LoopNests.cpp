@@ -35,10 +35,9 @@ struct Dimension {
 offload::HostTeamStackFrame::HostTeamStackFrame(llvm::IRBuilderBase *builder) {
   auto ask = [&](StringRef name) {
     llvm::Module &module = *builder->GetInsertBlock()->getModule();
-    return builder->CreateZExt(
-        builder->CreateCall(
-            module.getOrInsertFunction(name, builder->getInt32Ty())),
-        builder->getInt64Ty());
+    return builder->CreateZExt(builder->CreateCall(module.getOrInsertFunction(
+                                   name, builder->getInt32Ty())),
+                               builder->getInt64Ty());
   };
   id = ask("omp_get_team_num");
   count = ask("omp_get_num_teams");

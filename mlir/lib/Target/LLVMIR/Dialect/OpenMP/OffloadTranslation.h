@@ -7,7 +7,8 @@
 //===----------------------------------------------------------------------===//
 //
 // What the files that translate the OpenMP dialect share. In each function, the
-// builder is at the end of a block without a terminator, on entry and on return.
+// builder is at the end of a block without a terminator, on entry and on
+// return.
 //
 //===----------------------------------------------------------------------===//
 
