@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from . import conda, debian, series
-from .process import Command, capture, say
+from .process import Command, capture, say, write_if_changed
 from .project import Project
 from .quick import runtimes
 from .quick.graph import compiler_flags
@@ -51,6 +51,26 @@ def _parse_flags(project: Project, file: Path, runtime_commands: dict[Path, str]
     return flags
 
 
+def _group(files: list[Path], project: Project) -> list[list[Path]]:
+    """Nearly all of clang-tidy's time goes into LLVM's headers, so a folder's files share them."""
+    groups: dict[Path, list[Path]] = {}
+    for file in files:
+        is_program = "test" in file.parts or not file.is_relative_to(project.tree)
+        # Clang and LLVM have classes of the same names.
+        clashes = "CodeGen" in file.parts and "using namespace llvm;" in file.read_text()
+        groups.setdefault(file if is_program or clashes else file.parent, []).append(file)
+    # Flang's take the longest, and so start first.
+    return sorted(groups.values(), key=lambda group: ("flang" not in group[0].parts, -len(group)))
+
+
+def _unite(project: Project, group: list[Path]) -> Path:
+    if len(group) == 1:
+        return group[0]
+    file = project.build / "lint" / group[0].relative_to(project.tree)
+    write_if_changed(file, "".join(f'#include "{part}" // NOLINT\n' for part in group).encode())
+    return file
+
+
 def _cpp_checks(project: Project, fix: bool) -> list[Command]:
     tools = project.stock / "bin"
     added = (path for topic in series.parse(series.read(project.root)) for path in topic.added)
@@ -70,20 +90,18 @@ def _cpp_checks(project: Project, fix: bool) -> list[Command]:
 
     database = json.loads(capture(["ninja", "-C", runtimes.folder(project), "-t", "compdb"]))
     commands = {Path(e["file"]): e["command"] for e in database if e["output"].endswith(".cpp.o")}
-    headers = "|".join(str(file) for file in files if file.suffix == ".h")
-    tidy: Command = [tools / "clang-tidy", "--quiet", f"--header-filter={headers}"]
-    return checks + [
-        [
-            *tidy,
-            f"--config={_tidy_config(project, file)}",
-            file,
-            "--",
-            *_parse_flags(project, file, commands),
-        ]
-        for file in files
-        # CUDA sources do not parse without the toolkit.
-        if file.suffix in (".c", ".cpp")
-    ]
+    # CUDA sources do not parse without the toolkit.
+    groups = _group([file for file in files if file.suffix in (".c", ".cpp")], project)
+    tidy: list[Command] = []
+    for group in groups:
+        first = group[0]
+        own = (file for file in files if file.suffix == ".h" or file in group)
+        shown = [f for f in own if _follows_mlir(project, f) == _follows_mlir(project, first)]
+        flags = [f"--header-filter={'|'.join(map(str, shown))}", "--quiet"]
+        flags.append(f"--config={_tidy_config(project, first)}")
+        parse = _parse_flags(project, first, commands)
+        tidy.append([tools / "clang-tidy", *flags, _unite(project, group), "--", *parse])
+    return checks + tidy
 
 
 def run(project: Project, fix: bool) -> int:

@@ -26,7 +26,7 @@ int main(void) {
   for (int round = 0; round < 3; ++round) {
 #pragma omp for reduction(+ : s) nowait
     for (int i = 0; i < 1000; ++i)
-      s[0] += 1;
+      add(s);
   }
   return s[0] != 3000;
 }

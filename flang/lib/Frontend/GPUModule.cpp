@@ -98,6 +98,18 @@ static void useVendorMath(Function &function) {
     }
 }
 
+/// A call without its callee's `byval` seems not to read the caller's stack.
+static void markByValueArguments(Function &callee) {
+  for (User *user : callee.users())
+    if (auto *call = dyn_cast<CallBase>(user);
+        call && call->getCalledFunction() == &callee)
+      for (const Argument &parameter : callee.args())
+        if (parameter.hasByValAttr())
+          for (const Attribute &attribute :
+               callee.getAttributes().getParamAttrs(parameter.getArgNo()))
+            call->addParamAttr(parameter.getArgNo(), attribute);
+}
+
 /// Every variable's size is a constant by now, and a GPU's stack cannot grow.
 static void fixStackFrame(Function &function) {
   SmallVector<Instruction *> variables;
@@ -168,6 +180,7 @@ void Fortran::frontend::finishGPUModule(Module &module) {
     if (!function.hasNoSync())
       function.setConvergent();
     function.setDoesNotThrow();
+    markByValueArguments(function);
     if (function.isDeclaration())
       continue;
     // That lets the link drop what no kernel calls.

@@ -1,7 +1,7 @@
 ! Mapping an array that is not contiguous ends the program, with the reason.
 
 ! RUN: %fortran %s
-! RUN: not --crash %t 2>&1 | %fcheck-generic
+! RUN: %not --crash %t 2>&1 | %fcheck-generic
 ! CHECK: strided.f90:[[#@LINE+13]]): cannot map 'x' to a device: it is not contiguous
 
 program main

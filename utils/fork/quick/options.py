@@ -7,7 +7,7 @@ driver accepts each. So that source is recompiled, if flang's options are all th
 import re
 from pathlib import Path
 
-from ..process import capture, write_if_changed
+from ..process import Command, capture, write_if_changed
 from ..project import Project
 from .changes import OPTIONS, refuse
 
@@ -23,7 +23,7 @@ def write_table(project: Project, folder: Path) -> Path:
     definitions = (project.tree / OPTIONS).read_bytes()
     source = folder / Path(OPTIONS).name
     if not source.exists() or source.read_bytes() != definitions:
-        tablegen = [project.stock / "bin/llvm-tblgen", f"-I{project.stock}/include"]
+        tablegen: Command = [project.stock / "bin/llvm-tblgen", f"-I{project.stock}/include"]
         table = capture([*tablegen, "-gen-opt-parser-defs", project.tree / OPTIONS])
         installed = (project.stock / "include" / _HEADER).read_bytes()
         if _without_flang(table) != _without_flang(installed):
