@@ -99,6 +99,9 @@ def _cpp_checks(project: Project, fix: bool) -> list[Command]:
         shown = [f for f in own if _follows_mlir(project, f) == _follows_mlir(project, first)]
         flags = [f"--header-filter={'|'.join(map(str, shown))}", "--quiet"]
         flags.append(f"--config={_tidy_config(project, first)}")
+        if "Lower" in first.parts:
+            # These take over ten minutes on the templates of Flang's expressions.
+            flags.append("--checks=-bugprone-*,-performance-*,-misc-*")
         parse = _parse_flags(project, first, commands)
         tidy.append([tools / "clang-tidy", *flags, _unite(project, group), "--", *parse])
     return checks + tidy
