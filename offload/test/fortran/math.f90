@@ -2,6 +2,8 @@
 
 ! RUN: %fortran %s -O0 && %run-fortran
 ! RUN: %fortran %s -O2 && %run-fortran
+! Without CUDA there is no libdevice.
+! RUN: %if vgpu %{ %fortran %s --cuda-path=%S -w && %run-fortran %}
 ! CHECK: done
 
 program main

@@ -21,6 +21,8 @@
 
 #include <mutex>
 
+#include <cmath>
+
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
 using ops::Register;
@@ -87,12 +89,20 @@ static std::optional<Register> findRegister(StringRef Name) {
       .Default(std::nullopt);
 }
 
+template <typename T> static T raiseTo(T Base, int Exponent) {
+  return static_cast<T>(std::pow(Base, Exponent));
+}
+
 /// The host function that stands in for one that a GPU's driver provides, or
 /// for one of libdevice, which a machine without CUDA cannot link.
 static const void *findLibraryFunction(StringRef Name, const GPUKind &Kind) {
   if (Kind.IsAMDGPU)
     return nullptr;
   if (Name.consume_front("__nv_")) {
+    if (Name == "powi")
+      return reinterpret_cast<const void *>(raiseTo<double>);
+    if (Name == "powif")
+      return reinterpret_cast<const void *>(raiseTo<float>);
     const std::string Symbol = StringSwitch<StringRef>(Name)
                                    .Case("isnand", "isnan")
                                    .Case("isinfd", "isinf")
