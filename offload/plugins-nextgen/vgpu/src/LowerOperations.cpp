@@ -19,9 +19,8 @@
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Support/DynamicLibrary.h"
 
-#include <mutex>
-
 #include <cmath>
+#include <mutex>
 
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
