@@ -3,8 +3,11 @@
 import os
 import re
 import shutil
+import subprocess
+import tarfile
 import tempfile
 from collections.abc import Sequence
+from fnmatch import fnmatch
 from pathlib import Path
 
 from .process import ForkError, capture, say, show
@@ -21,7 +24,7 @@ def build_packages(project: Project) -> list[str]:
     )
     others = (
         "cmake ninja-build patch binutils libstdc++-12-dev zlib1g-dev libzstd-dev libffi-dev "
-        "libedit-dev libxml2-dev libz3-dev rocm-device-libs"
+        "libedit-dev libxml2-dev libz3-dev rocm-device-libs opencl-c-headers"
     )
     return [*CHECKOUT_PACKAGES, *versioned.format(project.major).split(), *others.split()]
 
@@ -109,18 +112,30 @@ def patches_tarball(project: Project) -> Path:
     return next(_download(project, folder, "deb-src", request).glob("*.debian.tar.*"))
 
 
+def unpack_part(project: Project, folder: Path, packages: list[str], patterns: list[str]) -> Path:
+    """Unpack the files of `packages` that match `patterns` into `folder`, once."""
+    if not folder.is_dir():
+        downloads = project.build / "downloads" / folder.name
+        partial = folder.with_suffix(".partial")
+        for deb in _download(project, downloads, "deb", ["download", *packages]).glob("*.deb"):
+            command = ["dpkg-deb", "--fsys-tarfile", str(deb)]
+            with (
+                subprocess.Popen(command, stdout=subprocess.PIPE) as unpacker,
+                tarfile.open(fileobj=unpacker.stdout, mode="r|") as archive,
+            ):
+                for member in archive:
+                    if any(fnmatch(member.name, pattern) for pattern in patterns):
+                        archive.extract(member, partial)
+        partial.rename(folder)
+    return folder
+
+
 def stock_runtimes(project: Project) -> Path:
     """The prefix of stock's OpenMP runtimes and headers, the baseline for comparisons.
 
     They are unpacked under build/, as installing them would remove any other libomp.
     """
-    folder = project.build / "stock"
-    if not folder.is_dir():
-        version = stock_version(project)
-        names = [f"libomp5-{project.major}={version}", f"libomp-{project.major}-dev={version}"]
-        debs = _download(project, project.build / "downloads/libomp", "deb", ["download", *names])
-        partial = folder.with_suffix(".partial")
-        for deb in debs.glob("*.deb"):
-            capture(["dpkg-deb", "--extract", deb, partial])
-        partial.rename(folder)
+    version = stock_version(project)
+    names = [f"libomp5-{project.major}={version}", f"libomp-{project.major}-dev={version}"]
+    folder = unpack_part(project, project.build / "stock", names, ["./usr/lib/*"])
     return folder / project.stock.relative_to("/")

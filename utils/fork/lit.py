@@ -1,15 +1,19 @@
 """Running LLVM's lit suites on the quick build, which has no CMake tree for the compilers."""
 
 import json
+import os
 import re
 import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
 
+from . import opencl
 from .process import ForkError, capture, write_if_changed
 from .project import Project
 from .quick import runtimes
+
+_SUBPROJECTS = ("llvm", "clang", "mlir", "flang", "offload", "offload/opencl")
 
 
 def _tools(project: Project) -> Path:
@@ -84,12 +88,13 @@ def locate(project: Project, paths: list[str]) -> list[Path]:
     located = []
     roots: dict[str, list[Path]] = {}
     for path in paths:
-        match = re.fullmatch(r"(llvm|clang|mlir|flang|offload)/test(?:/(.*))?", path)
+        match = re.fullmatch(rf"({'|'.join(_SUBPROJECTS)})/test(?:/(.*))?", path)
         if not match or not (project.tree / path).exists():
-            raise ForkError(
-                f"{path} is no suite, and no test of llvm, clang, mlir, flang or offload"
-            )
-        if match[1] == "offload":
+            raise ForkError(f"{path} is no suite, and no test of {', '.join(_SUBPROJECTS)}")
+        if match[1] == "offload/opencl":
+            os.environ.update(opencl.install_driver(project))
+            roots[match[1]] = [runtimes.folder(project) / "offload/opencl/test"]
+        elif match[1] == "offload":
             roots["offload"] = offload_targets(project)
         elif match[1] not in roots:
             roots[match[1]] = [_configure(project, match[1])]

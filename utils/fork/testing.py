@@ -8,7 +8,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from . import compilers, lit
+from . import compilers, lit, opencl
 from .git import BASE, Git
 from .process import say
 from .project import Project
@@ -33,6 +33,7 @@ _UPSTREAM = {
         "flang/test/Lower/OpenMP",
     ],
     "offload": ["offload/test"],
+    "opencl": ["offload/opencl/test"],
 }
 # The rest of clang/test/OpenMP is about the host, and takes four times as long.
 _CLANG_OFFLOAD_TEST = re.compile(r"RUN:.*(nvptx|amdgcn)|omp target.*reduction")
@@ -79,7 +80,9 @@ def _run_python_file(file: Path) -> Counter[str]:
 
 
 def _run_python_tests(project: Project) -> Counter[str]:
-    compilers.stock(project)  # Fetch its runtimes before several files want them at once.
+    # Fetch these before several files want them at once.
+    compilers.stock(project)
+    opencl.install_driver(project)
     files = sorted((project.root / "utils/tests").glob("test_*.py"))
     with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return sum(pool.map(_run_python_file, files), Counter[str]())

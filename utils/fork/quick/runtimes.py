@@ -51,6 +51,7 @@ def _options(project: Project) -> dict[str, str | Path]:
         "LIBOMPTARGET_DEVICE_ARCHITECTURES": ";".join(ARCHITECTURES),
         # The cache would otherwise keep the list of plugins from the first configuration.
         "LIBOMPTARGET_PLUGINS_TO_BUILD": "all",
+        "OFFLOAD_OPENCL_SPIRV_TOOLS_DIR": "../../deps/bin",
         "LIBOMP_OMPD_SUPPORT": "OFF",
     }
 

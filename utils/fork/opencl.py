@@ -1,0 +1,34 @@
+"""A real OpenCL driver and real clients, for the layer's tests and benchmark."""
+
+from pathlib import Path
+
+from . import conda, debian
+from .project import Project
+
+
+def install_driver(project: Project) -> dict[str, str]:
+    """Install PoCL and the SPIR-V tools, and return the variable that selects that driver."""
+    debian.install(["ocl-icd-opencl-dev", "clinfo"])
+    prefix = project.build / "deps"
+    translator = f"llvm-spirv-{project.major}"
+    packages = ["pocl-cpu=7.1", translator, "spirv-tools"]
+    conda.install(prefix, packages, ["poclcc", translator, "spirv-val"])
+    return {"OCL_ICD_VENDORS": str(prefix / "etc/OpenCL/vendors")}
+
+
+def with_layer(project: Project) -> dict[str, str]:
+    return {"OPENCL_LAYERS": str(project.toolchain / "lib/libOpenCLLinkLayer.so")}
+
+
+def python(project: Project) -> Path:
+    """An interpreter that has pyopencl."""
+    return conda.install(project.build / "pyopencl", ["pyopencl"], ["python"]) / "python"
+
+
+def piglit(project: Project) -> Path:
+    """The folder of piglit's OpenCL tests. The libraries that they need are in its parent."""
+    wanted = ["*/piglit/bin/cl-*", "*/libpiglitutil*", "*/piglit/tests/cl/program/*"]
+    wanted += ["*/libEGL.so*", "*/libGLdispatch.so*"]
+    packages = ["libegl1", "libglvnd0", "piglit"]
+    folder = debian.unpack_part(project, project.build / "piglit", packages, wanted)
+    return folder / "usr/lib/x86_64-linux-gnu/piglit"
