@@ -70,7 +70,9 @@ set(LLVM_LINK_COMPONENTS
 )
 add_llvm_executable(opencl-link
   linker/Describe.cpp
+  linker/Interfaces.cpp
   linker/Optimize.cpp
+  linker/Prepare.cpp
   linker/Symbols.cpp
   linker/Translator.cpp
   linker/Types.cpp
@@ -80,6 +82,17 @@ target_link_libraries(opencl-link PRIVATE OpenCLLinkCommon)
 set_target_properties(opencl-link PROPERTIES RUNTIME_OUTPUT_DIRECTORY
   "${LIBOMPTARGET_LLVM_LIBRARY_DIR}/${bindir_from_libdir}")
 install(TARGETS opencl-link RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
+
+add_executable(opencl-binary-fuzzer EXCLUDE_FROM_ALL
+  common/Binary.cpp
+  common/SPIRV.cpp
+  fuzzer/BinaryFuzzer.cpp
+)
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+target_compile_options(opencl-binary-fuzzer PRIVATE ${sanitizers})
+target_include_directories(opencl-binary-fuzzer PRIVATE
+  common ${LIBOMPTARGET_LLVM_INCLUDE_DIRS})
+target_link_libraries(opencl-binary-fuzzer PRIVATE LLVMSupport ${sanitizers})
 
 configure_file(test/lit.site.cfg.in test/lit.site.cfg @ONLY)
 add_offload_testsuite(check-opencl "Running the OpenCL layer's tests"

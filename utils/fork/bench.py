@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from . import bundle, compilers, devicecode, running
+from . import bundle, compilers, devicecode, opencl, running
 from .compilers import JIT, Compiler
 from .devicecode import Resources
 from .process import say
@@ -151,6 +151,8 @@ def _compare_code(project: Project) -> None:
 def run(project: Project) -> int:
     _compare_code(project)
     _describe_cases(project)
+    if shutil.which("micromamba"):
+        opencl.benchmark(project)
     gpus = running.installed_gpus(project)
     if not gpus:
         print("There is no GPU, so speed is not measured. For another machine, use --bundle DIR.")

@@ -6,7 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from . import bench, bundle, debian, lint, quick, running, testing
+from . import bench, bundle, debian, lint, opencl, quick, running, testing
 from .process import ForkError, say
 from .project import Project
 from .workspace import Workspace
@@ -46,6 +46,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="DIR",
         help="only write a folder that runs the benchmark and tests on another machine",
     )
+    benchmark.add_argument("--opencl", action="store_true", help="only measure the OpenCL layer")
     benchmark.add_argument(
         "--offload-arch",
         type=lambda text: text.strip().lower(),
@@ -101,6 +102,8 @@ def _dispatch(project: Project, args: argparse.Namespace) -> int:
         return testing.run(project, args.only)
     if args.command == "bench" and args.bundle:
         bundle.write(project, args.bundle, args.offload_arch)
+    elif args.command == "bench" and args.opencl:
+        opencl.benchmark(project)
     elif args.command == "bench":
         return bench.run(project)
     if args.command == "lint":

@@ -1,8 +1,10 @@
 """A real OpenCL driver and real clients, for the layer's tests and benchmark."""
 
+import tempfile
 from pathlib import Path
 
 from . import conda, debian
+from .process import capture
 from .project import Project
 
 
@@ -32,3 +34,19 @@ def piglit(project: Project) -> Path:
     packages = ["libegl1", "libglvnd0", "piglit"]
     folder = debian.unpack_part(project, project.build / "piglit", packages, wanted)
     return folder / "usr/lib/x86_64-linux-gnu/piglit"
+
+
+def benchmark(project: Project) -> None:
+    """Print the times of benchmarks/opencl.cpp on the bare driver and with the layer."""
+    bare = install_driver(project) | {"POCL_KERNEL_CACHE": "0"}
+    with tempfile.TemporaryDirectory() as folder:
+        program = Path(folder, "opencl")
+        source = project.root / "benchmarks/opencl.cpp"
+        capture([project.toolchain / "bin/clang++", "-O2", source, "-lOpenCL", "-o", program])
+        outputs = (capture([program], env=env) for env in (bare, bare | with_layer(project)))
+        driver, layer = (
+            dict(line.split("\t") for line in output.decode().splitlines()) for output in outputs
+        )
+    print(f"\n{'OpenCL on PoCL, in ms':<34}{'driver':>14}{'layer':>14}")
+    for name, time in layer.items():
+        print(f"{name:<34}{driver.get(name, ''):>14}{time:>14}")

@@ -22,7 +22,7 @@ static constexpr StringLiteral Magic = "\x89OCLLINK";
 static constexpr uint32_t FormatVersion = 1;
 static constexpr size_t ChecksumOffset = 12;
 static constexpr size_t CheckedOffset = 16;
-static constexpr size_t HeaderSize = 32;
+static constexpr size_t CodeOffset = 32;
 
 /// Visit the fields of the description, which both directions share.
 template <typename StreamT, typename BinaryT>
@@ -115,7 +115,7 @@ static Error checkCode(const Binary &B) {
 }
 
 Expected<Binary> Binary::decode(StringRef Bytes) {
-  if (Bytes.size() < HeaderSize || !hasMagic(Bytes))
+  if (Bytes.size() < CodeOffset || !hasMagic(Bytes))
     return createStringError("the binary has no header");
   DataExtractor Header(Bytes, /*IsLittleEndian=*/true, /*AddressSize=*/8);
   uint64_t Offset = Magic.size();
@@ -127,7 +127,7 @@ Expected<Binary> Binary::decode(StringRef Bytes) {
   B.Kind = static_cast<BinaryKind>(Header.getU32(&Offset));
   uint64_t DescriptionSize = Header.getU32(&Offset);
   uint64_t CodeSize = Header.getU64(&Offset);
-  StringRef Body = Bytes.drop_front(HeaderSize);
+  StringRef Body = Bytes.drop_front(CodeOffset);
   if (CodeSize > Body.size() || DescriptionSize != Body.size() - CodeSize)
     return createStringError("the binary is not of the size that it states");
   if (Checksum != computeChecksum(Bytes))

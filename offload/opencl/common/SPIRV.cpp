@@ -9,54 +9,25 @@
 #include "SPIRV.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <set>
 
 using namespace llvm;
 using namespace llvm::opencl;
+using namespace llvm::opencl::spirv;
 using namespace llvm::support;
 
 namespace {
-// The numbers are those of the SPIR-V specification, section 3.
-enum Opcode : uint16_t {
-  OpMemoryModel = 14,
-  OpEntryPoint = 15,
-  OpTypeInt = 21,
-  OpTypeFloat = 22,
-  OpSpecConstantTrue = 48,
-  OpSpecConstantFalse = 49,
-  OpSpecConstant = 50,
-  OpFunction = 54,
-  OpFunctionEnd = 56,
-  OpDecorate = 71,
-};
 enum Decoration : uint32_t { SpecId = 1, BuiltIn = 11, LinkageAttributes = 41 };
 enum AddressingModel : uint32_t { Physical32 = 1, Physical64 = 2 };
 constexpr uint32_t ImportLinkage = 1;
-constexpr size_t WordSize = 4;
-constexpr size_t HeaderWords = 5;
-
-struct Instruction {
-  StringRef Bytes;
-
-  size_t size() const { return Bytes.size() / WordSize; }
-  /// A word that is missing reads as zero, which is no id.
-  uint32_t operator[](size_t Index) const {
-    return Index < size() ? endian::read32le(&Bytes.data()[Index * WordSize])
-                          : 0;
-  }
-  StringRef getString(size_t Index) const {
-    return Bytes.substr(Index * WordSize).split('\0').first;
-  }
-};
 
 /// The order of a module's sections lets each fact be known before its use.
 class Scanner {
 public:
-  void visit(Instruction I, size_t Offset) {
-    switch (I[0] & 0xFFFF) {
+  void visit(Operation I, size_t Offset) {
+    switch (I.getOpcode()) {
     case OpMemoryModel:
       Summary.AddressBits = I[1] == Physical64   ? 64
                             : I[1] == Physical32 ? 32
@@ -107,7 +78,7 @@ public:
   }
 
 private:
-  void visitDecoration(Instruction I) {
+  void visitDecoration(Operation I) {
     if (I[2] == SpecId)
       SpecIds[I[1]] = I[3];
     else if (I[2] == BuiltIn)
@@ -132,19 +103,28 @@ private:
 };
 } // namespace
 
-Expected<SPIRVSummary> SPIRVSummary::read(StringRef Bytes) {
-  if (!hasMagic(Bytes) || Bytes.size() < HeaderWords * WordSize ||
-      Bytes.size() % WordSize)
+Error spirv::forEachInstruction(StringRef Module,
+                                function_ref<void(Operation)> Visit) {
+  if (!SPIRVSummary::hasMagic(Module) || Module.size() < HeaderSize ||
+      Module.size() % WordSize)
     return createStringError("this is no SPIR-V module");
-  Scanner S;
-  for (size_t Offset = HeaderWords * WordSize; Offset < Bytes.size();) {
-    size_t Size = endian::read16le(Bytes.data() + Offset + 2) * WordSize;
-    if (!Size || Size > Bytes.size() - Offset)
+  for (StringRef Rest = Module.drop_front(HeaderSize); !Rest.empty();) {
+    size_t Size = endian::read16le(Rest.data() + 2) * WordSize;
+    if (!Size || Size > Rest.size())
       return createStringError("the SPIR-V module is cut short");
-    S.visit({Bytes.substr(Offset, Size)}, Offset);
-    Offset += Size;
+    Visit({Rest.take_front(Size)});
+    Rest = Rest.drop_front(Size);
   }
-  return S.finish(Instruction{Bytes}[1]);
+  return Error::success();
+}
+
+Expected<SPIRVSummary> SPIRVSummary::read(StringRef Bytes) {
+  Scanner S;
+  if (Error Err = forEachInstruction(Bytes, [&](Operation I) {
+        S.visit(I, I.Bytes.data() - Bytes.data());
+      }))
+    return std::move(Err);
+  return S.finish(Operation{Bytes}[1]);
 }
 
 void opencl::specialize(std::string &Module, SPIRVSummary::SpecConstant C,

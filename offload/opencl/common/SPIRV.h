@@ -10,6 +10,7 @@
 #define OFFLOAD_OPENCL_COMMON_SPIRV_H
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/Error.h"
 
 #include <cstdint>
@@ -18,6 +19,48 @@
 #include <vector>
 
 namespace llvm::opencl {
+namespace spirv {
+
+/// The numbers are those of the SPIR-V specification, section 3.
+enum Opcode : uint16_t {
+  OpMemoryModel = 14,
+  OpEntryPoint = 15,
+  OpTypeInt = 21,
+  OpTypeFloat = 22,
+  OpConstantComposite = 44,
+  OpSpecConstantTrue = 48,
+  OpSpecConstantFalse = 49,
+  OpSpecConstant = 50,
+  OpSpecConstantComposite = 51,
+  OpSpecConstantOp = 52,
+  OpFunction = 54,
+  OpFunctionEnd = 56,
+  OpVariable = 59,
+  OpDecorate = 71,
+};
+inline constexpr size_t WordSize = 4;
+inline constexpr size_t HeaderSize = 5 * WordSize;
+
+/// The words of one instruction.
+struct Operation {
+  StringRef Bytes;
+
+  size_t size() const { return Bytes.size() / WordSize; }
+  /// A word that is missing reads as zero, which is no id.
+  uint32_t operator[](size_t Index) const {
+    if (Index >= size())
+      return 0;
+    return support::endian::read32le(Bytes.data() + Index * WordSize);
+  }
+  uint16_t getOpcode() const { return (*this)[0]; }
+  StringRef getString(size_t Index) const {
+    return Bytes.substr(Index * WordSize).split('\0').first;
+  }
+};
+
+Error forEachInstruction(StringRef Module, function_ref<void(Operation)> Visit);
+
+} // namespace spirv
 
 /// What one pass over the instructions of a little-endian module tells. The
 /// pass takes any bytes, and checks only that the instructions are whole.

@@ -66,6 +66,12 @@ Error checkNoRecursion(Module &M);
 /// Inline the calls of a program without recursion.
 void inlineCalls(Module &M);
 
+/// Rewrite what the translator would refuse, or turn into invalid SPIR-V.
+void prepareForTranslator(Module &M);
+
+/// List in each entry point of \p SPIRV the variables that it may use.
+Expected<std::string> completeInterfaces(StringRef SPIRV);
+
 /// Record what the API tells about a program, and drivers lose.
 void describeProgram(const Module &M, Binary &B);
 
