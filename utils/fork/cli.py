@@ -6,7 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from . import bench, bundle, debian, lint, opencl, quick, running, testing
+from . import bench, bundle, debian, from_source, lint, opencl, package, quick, running, testing
 from .process import ForkError, say
 from .project import Project
 from .workspace import Workspace
@@ -38,7 +38,15 @@ def _parser() -> argparse.ArgumentParser:
         metavar="SUITE|PATH",
         help=f"run only these suites ({', '.join(testing.SUITES)}) or paths in llvm-project/",
     )
-    add("build", "build the toolchain in build/toolchain/")
+    add("build", "build the toolchain in build/toolchain/").add_argument(
+        "--from-source",
+        nargs=argparse.REMAINDER,
+        metavar="-DNAME=VALUE",
+        help="run LLVM's own CMake build in build/source/ instead, with these options",
+    )
+    add("package", "write the toolchain as a tarball in build/dist/").add_argument(
+        "--check", action="store_true", help="then use it in a fresh Debian root; needs root"
+    )
     benchmark = add("bench", "compare our reductions with stock LLVM's, and on a GPU with CUB's")
     benchmark.add_argument(
         "--bundle",
@@ -79,6 +87,9 @@ def _prepare(project: Project, args: argparse.Namespace) -> None:
         workspace.checkout(args.source, set_aside=args.command == "checkout" and args.set_aside)
         if args.command == "export":
             print(*workspace.export(args.folder), sep="\n")
+    elif args.command == "build" and args.from_source is not None:
+        workspace.checkout(args.source)
+        from_source.build(project, args.from_source)
     else:
         quick.check_location(project)
         debian.install(debian.build_packages(project))
@@ -106,6 +117,11 @@ def _dispatch(project: Project, args: argparse.Namespace) -> int:
         opencl.benchmark(project)
     elif args.command == "bench":
         return bench.run(project)
+    if args.command == "package":
+        tarball = package.write(project)
+        print(tarball)
+        if args.check:
+            package.check(project, tarball)
     if args.command == "lint":
         return lint.run(project, args.fix)
     return 0

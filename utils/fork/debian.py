@@ -20,7 +20,7 @@ def build_packages(project: Project) -> list[str]:
     versioned = (
         "clang-{0} clang-tools-{0} lld-{0} liblld-{0}-dev llvm-{0} llvm-{0}-dev llvm-{0}-tools "
         "libclang-{0}-dev libclang-cpp{0}-dev libpolly-{0}-dev libmlir-{0}-dev mlir-{0}-tools "
-        "flang-{0} libflang-{0}-dev"
+        "flang-{0} libflang-{0}-dev libclang-rt-{0}-dev"
     )
     others = (
         "cmake ninja-build patch binutils libstdc++-12-dev zlib1g-dev libzstd-dev libffi-dev "
@@ -38,7 +38,7 @@ def installed_versions(packages: Sequence[str]) -> dict[str, str]:
 def install(packages: Sequence[str]) -> None:
     """Install those of `packages` that are missing. Nothing is ever removed."""
     if not shutil.which("dpkg-query"):
-        raise ForkError("this needs Debian 12's packages, and this system has no dpkg")
+        raise ForkError("this needs Debian 12; elsewhere, use ./fork build --from-source")
     present = installed_versions(packages)
     missing = [package for package in packages if package not in present]
     if not missing:
@@ -62,7 +62,7 @@ def stock_version(project: Project) -> str:
     return version
 
 
-def _apt_entries() -> set[tuple[str, str]]:
+def apt_entries() -> set[tuple[str, str]]:
     """The system's sources of Debian's main component, as (address, suite)."""
     query = ["apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI) $(RELEASE)"]
     lines = capture([*query, "Component: main"]).decode().splitlines()
@@ -82,7 +82,7 @@ def _download(project: Project, folder: Path, kind: str, request: list[str]) -> 
             (work / part).mkdir(parents=True)
         keyring = "/usr/share/keyrings/debian-archive-keyring.gpg"
         (work / "sources.list").write_text(
-            "".join(f"{kind} [signed-by={keyring}] {u} {s} main\n" for u, s in _apt_entries())
+            "".join(f"{kind} [signed-by={keyring}] {u} {s} main\n" for u, s in apt_entries())
         )
         apt = [
             "apt-get",

@@ -38,7 +38,8 @@ def piglit(project: Project) -> Path:
 
 def benchmark(project: Project) -> None:
     """Print the times of benchmarks/opencl.cpp on the bare driver and with the layer."""
-    bare = install_driver(project) | {"POCL_KERNEL_CACHE": "0"}
+    # The device of one thread gives the steadiest times.
+    bare = install_driver(project) | {"POCL_KERNEL_CACHE": "0", "POCL_DEVICES": "basic"}
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, "opencl")
         source = project.root / "benchmarks/opencl.cpp"

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from .process import say
+from .process import Command, capture, say
+
+VENDOR = "Warpfold"
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,12 @@ class Project:
     @property
     def soversion(self) -> str:
         return self.version.rpartition(".")[0]
+
+    @property
+    def revision(self) -> str:
+        """The repository's commit. A copy that was not made by git has none."""
+        command: Command = ["git", "--git-dir", self.root / ".git", "rev-parse", "--short=12", "HEAD"]
+        return capture(command, ok=(0, 128)).decode().strip() or "unknown"
 
     @property
     def tree(self) -> Path:

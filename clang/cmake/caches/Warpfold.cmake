@@ -5,6 +5,7 @@
 #
 # An option that is given before -C wins over its value here.
 
+set(CLANG_VENDOR Warpfold CACHE STRING "")
 set(CMAKE_BUILD_TYPE Release CACHE STRING "")
 set(LLVM_ENABLE_PROJECTS "clang;lld;mlir;flang" CACHE STRING "")
 set(LLVM_ENABLE_RUNTIMES "openmp;offload" CACHE STRING "")

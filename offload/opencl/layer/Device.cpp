@@ -63,6 +63,8 @@ DeviceProfile::DeviceProfile(cl_device_id Device)
       RoundsDivisionCorrectly(
           getValue<cl_device_fp_config>(Device, CL_DEVICE_SINGLE_FP_CONFIG) &
           CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
+      HasFMA(getValue<cl_device_fp_config>(Device, CL_DEVICE_SINGLE_FP_CONFIG) &
+             CL_FP_FMA),
       HasUnevenGroups(
           Version < 30 ||
           getValue<cl_bool>(Device, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)),
@@ -89,9 +91,9 @@ DeviceProfile::DeviceProfile(cl_device_id Device)
 bool DeviceProfile::operator==(const DeviceProfile &Other) const {
   auto Tie = [](const DeviceProfile &P) {
     return std::tie(P.Version, P.SPIRVVersion, P.AddressBits, P.HasImages,
-                    P.IsEmbedded, P.RoundsDivisionCorrectly, P.HasUnevenGroups,
-                    P.MaxGlobalVariableSize, P.LanguageVersions, P.Extensions,
-                    P.Features);
+                    P.IsEmbedded, P.RoundsDivisionCorrectly, P.HasFMA,
+                    P.HasUnevenGroups, P.MaxGlobalVariableSize,
+                    P.LanguageVersions, P.Extensions, P.Features);
   };
   return Tie(*this) == Tie(Other);
 }

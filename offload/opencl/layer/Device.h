@@ -25,6 +25,7 @@ struct DeviceProfile {
   bool HasImages;
   bool IsEmbedded;
   bool RoundsDivisionCorrectly;
+  bool HasFMA;
   bool HasUnevenGroups;
   size_t MaxGlobalVariableSize;
   std::vector<unsigned> LanguageVersions;

@@ -78,6 +78,8 @@ Outcome opencl::linkCode(const DeviceProfile &Device, ArrayRef<CodePtr> Inputs,
                                                      : "--emit=library"};
   if (is_contained(DriverOptions, NoOptimization))
     Arguments.emplace_back("--no-inline");
+  if (Device.HasFMA)
+    Arguments.emplace_back("--device-has-fma");
   std::vector<StringRef> Modules;
   for (const CodePtr &Input : Inputs)
     Modules.emplace_back(Input->Code);

@@ -66,6 +66,10 @@ Error checkNoRecursion(Module &M);
 /// Inline the calls of a program without recursion.
 void inlineCalls(Module &M);
 
+/// Fuse each a * b + c that the source lets be. In SPIR-V it would become a
+/// `mad`, which a driver may leave as two operations.
+void fuseMultiplyAdds(Module &M);
+
 /// Rewrite what the translator would refuse, or turn into invalid SPIR-V.
 void prepareForTranslator(Module &M);
 

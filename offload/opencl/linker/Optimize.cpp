@@ -123,3 +123,13 @@ void opencl::inlineCalls(Module &M) {
   }
   dropDeadCode(M);
 }
+
+void opencl::fuseMultiplyAdds(Module &M) {
+  for (Function &F : make_early_inc_range(M)) {
+    if (F.getIntrinsicID() != Intrinsic::fmuladd)
+      continue;
+    F.replaceAllUsesWith(
+        Intrinsic::getDeclaration(&M, Intrinsic::fma, F.getReturnType()));
+    F.eraseFromParent();
+  }
+}

@@ -47,6 +47,9 @@ static cl::opt<OutputKind> Emit(
                           "'valid', or 'foreign' for another target's IR")));
 static cl::opt<bool> NoInline("no-inline", cl::desc("Keep the calls"),
                               cl::cat(Category));
+static cl::opt<bool> HasFMA("device-has-fma",
+                            cl::desc("Fuse what may be fused"),
+                            cl::cat(Category));
 static cl::opt<unsigned> AddressBits("address-bits", cl::init(64),
                                      cl::desc("The size of a pointer"),
                                      cl::cat(Category));
@@ -130,6 +133,8 @@ static Error makeExecutable(Module &M, Binary &B) {
     return Err;
   if (!NoInline)
     inlineCalls(M);
+  if (HasFMA)
+    fuseMultiplyAdds(M);
   if (Error Err = getTranslator().toSPIRV(M).moveInto(B.Code))
     return Err;
   Expected<SPIRVSummary> Summary = SPIRVSummary::read(B.Code);

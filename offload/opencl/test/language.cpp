@@ -31,6 +31,14 @@ int main() {
   global int Cell = 1000, *global Pointer = &Cell;
   int f(int Zero) { return Names[Zero + 1][1] + *Pointer; })",
                1000 + 'd');
+  // The square of 4097 is no float, so only a fused operation gives 1.
+  std::string Rest =
+      "int f(int Zero) { float X = 4097 + Zero; return X * X - 16785408; }";
+  if (value<cl_device_fp_config>(clGetDeviceInfo, Device,
+                                 CL_DEVICE_SINGLE_FP_CONFIG) &
+      CL_FP_FMA)
+    expectResult(Rest, 1);
+  expectResult("#pragma OPENCL FP_CONTRACT OFF\n" + Rest, 0);
   expectResult(R"(global atomic_float Sum = 1;
   int f(int Zero) {
     atomic_fetch_add(&Sum, 2.0f);

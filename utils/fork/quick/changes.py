@@ -40,7 +40,7 @@ class Changes:
 def refuse(path: str, why: str) -> ForkError:
     return ForkError(
         f"the quick build cannot honour the change to {path}: {why}. Put the change in a new "
-        "file, or build llvm-project/ from source with CMake"
+        "file, or use ./fork build --from-source"
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..process import capture, write_if_changed
-from ..project import Project
+from ..project import VENDOR, Project
 from . import cmakelists, options
 from .changes import OPTIONS_USER, RESOURCE_HEADERS, Changes, refuse
 from .overlay import write_overlay
@@ -44,6 +44,7 @@ rule link
 WITHOUT_FORTRAN = "without-fortran"
 # The main function of the tools that LLVM's build gives a generated one.
 _DRIVER_TEMPLATE = "llvm/cmake/modules/llvm-driver-template.cpp.in"
+_VERSION_SOURCE = "clang/lib/Basic/Version.cpp"
 _DEBIAN_ROCM = Path("/usr/lib/x86_64-linux-gnu")
 _ISA_VERSION = """target triple = "amdgcn-amd-amdhsa"
 @__oclc_ISA_version = linkonce_odr protected addrspace(4) constant i32 {}, align 4
@@ -108,6 +109,12 @@ class Graph:
             flags.append(f"-fmacro-prefix-map={tree}/=")
         if source == OPTIONS_USER:
             flags.append(f"-iquote{options.write_table(self.project, self.folder / 'options')}")
+        if source == _VERSION_SOURCE:
+            header = self.folder / "generated/version/VCSVersion.inc"
+            text = f'#define CLANG_VENDOR "{VENDOR} "\n'
+            text += f'#define CLANG_REVISION "{self.project.revision}"\n'
+            write_if_changed(header, text.encode())
+            flags.append(f"-I{header.parent}")
         if source.endswith(".c"):
             flags += ["-xc", "-std=c11"]
         # An object's dependency file names the installed headers that it last saw, and so cannot
@@ -174,8 +181,9 @@ class Graph:
         binaries = products(self.project)
         tools = {product.folder for product in binaries}
         changed = {str(Path(source).parent) for source in self._changes.sources}
+        sources = sorted({*self._changes.sources, _VERSION_SOURCE})
         patched = self._archives(
-            [source for source in self._changes.sources if str(Path(source).parent) not in tools],
+            [source for source in sources if str(Path(source).parent) not in tools],
             {archive for product in binaries for archive in product.archives},
         )
         for product in binaries:
@@ -191,11 +199,13 @@ class Graph:
         self._edge("copy", self.project.toolchain / path, [source or self.project.stock / path])
 
     def _resources(self) -> None:
-        """Clang's headers, Flang's modules and runtime, lit's tools, and the LTO plugin."""
+        """The headers, modules and runtimes of Clang and Flang, lit's tools, and the LTO plugin."""
         stock = self.project.stock
         headers = Path("lib/clang") / self.project.major / "include"
         # The OpenMP headers come from the runtimes' build.
         files = [p for p in (stock / headers).rglob("*") if not p.match("include/omp*.h")]
+        files += (stock / headers.parent).glob("lib/linux/*x86_64*")
+        files += (stock / headers.parent).glob("share/*.txt")
         files += [*stock.glob("include/flang/*.mod"), *stock.glob("include/flang/*.h")]
         files += [stock / "lib" / f"libFortran{name}.a" for name in ("Runtime", "Decimal")]
         files += [stock / "bin" / name for name in ("FileCheck", "count", "not", "split-file")]
