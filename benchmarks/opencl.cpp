@@ -35,8 +35,8 @@ static Sources makeUnits(int Count) {
     std::string &Unit = Units.emplace_back();
     if (!Next.empty())
       Unit = "float " + Next + "(float);\n";
-    Unit += "float f" + show(I) + "(float V) { return " + Next + "(V * 0.5f + " +
-            show(I) + "); }\n";
+    Unit += "float f" + show(I) + "(float V) { return " + Next +
+            "(V * 0.5f + " + show(I) + "); }\n";
   }
   return Units;
 }
@@ -71,12 +71,12 @@ static void compareKernels(const Sources &Units) {
     clEnqueueWriteBuffer(Queue, Buffer, CL_TRUE, 0, Bytes, Values.data(), 0,
                          nullptr, nullptr);
     clSetKernelArg(Kernels[Which], 0, sizeof(cl_mem), &Buffer);
-    Best[Which] = std::min(Best[Which], measure([&] {
-                             clEnqueueNDRangeKernel(Queue, Kernels[Which], 1,
-                                                    nullptr, &Count, &Group, 0,
-                                                    nullptr, nullptr);
-                             clFinish(Queue);
-                           }));
+    Best[Which] =
+        std::min(Best[Which], measure([&] {
+                   clEnqueueNDRangeKernel(Queue, Kernels[Which], 1, nullptr,
+                                          &Count, &Group, 0, nullptr, nullptr);
+                   clFinish(Queue);
+                 }));
     clEnqueueReadBuffer(Queue, Buffer, CL_TRUE, 0, Bytes, Results[Which].data(),
                         0, nullptr, nullptr);
   }

@@ -10,7 +10,8 @@ int main(void) {
     X[I] = I % 2 ? 1 : 3;
 
   double Sum = 0;
-#pragma omp target teams distribute parallel for reduction(+ : Sum) map(to : X[0:N])
+#pragma omp target teams distribute parallel for reduction(+ : Sum)            \
+    map(to : X[0 : N])
   for (long I = 0; I < N; ++I)
     Sum += X[I] * X[I];
 

@@ -40,7 +40,7 @@ def _parse_flags(project: Project, file: Path, runtime_commands: dict[Path, str]
         kept = [word for word in words if word.startswith(("-I", "-D", "-std", "-fno-"))]
         return [*kept, resources]
     if "test" in file.parts or not file.is_relative_to(tree):
-        return ["-fopenmp", resources]
+        return ["-fopenmp", resources, "-isystem/usr/lib/x86_64-linux-gnu/openmpi/include"]
     flags = [*compiler_flags(project), f"-I{tree}/llvm/include"]
     if _follows_mlir(project, file):
         flags += [f"-I{tree}/mlir/include", f"-I{tree}/flang/include", "-DFLANG_LITTLE_ENDIAN=1"]
@@ -108,7 +108,8 @@ def _cpp_checks(project: Project, fix: bool) -> list[Command]:
 
 
 def run(project: Project, fix: bool) -> int:
-    debian.install([f"clang-{tool}-{project.major}" for tool in ("format", "tidy")])
+    linters = [f"clang-{tool}-{project.major}" for tool in ("format", "tidy")]
+    debian.install([*linters, "libopenmpi-dev"])
     tools = conda.install(project.build / "deps", ["ruff=0.16", "mypy"], ["ruff", "mypy"])
     python: list[Command] = [[tools / "ruff", "format", "--quiet"]]
     if not fix:

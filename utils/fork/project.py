@@ -34,7 +34,14 @@ class Project:
     @property
     def revision(self) -> str:
         """The repository's commit. A copy that was not made by git has none."""
-        command: Command = ["git", "--git-dir", self.root / ".git", "rev-parse", "--short=12", "HEAD"]
+        command: Command = [
+            "git",
+            "--git-dir",
+            self.root / ".git",
+            "rev-parse",
+            "--short=12",
+            "HEAD",
+        ]
         return capture(command, ok=(0, 128)).decode().strip() or "unknown"
 
     @property

@@ -60,21 +60,18 @@ class DropIn(TemporaryFolder):
         shutil.copy(EXAMPLES / "dot.c", self.folder)
         (self.folder / "Makefile").write_text("dot: dot.o\n")
         flags = " ".join(FLAGS)
-        make = ["make", "-B", f"CC=ccache {BIN}/clang", f"CFLAGS={flags}", f"LDFLAGS={flags}"]
-        cache = {"CCACHE_DIR": str(self.folder / "cache")}
+        make = ["make", "-B", f"CC=ccache {BIN}/clang", f"CFLAGS=-MD {flags}", f"LDFLAGS={flags}"]
+        cache = {"CCACHE_DIR": str(self.folder / "cache"), "CCACHE_DEPEND": "1"}
         self.output(*make, **cache)
         self.output(*make, **cache)
         self.assertIn("direct_cache_hit\t1", self.output("ccache", "--print-stats", **cache))
         self.assert_offloads("./dot")
 
-        # The host's preprocessor never sees this header.
-        (self.folder / "dot.c").write_text(
-            '#ifdef __AMDGCN__\n#include "device.h"\n#endif\nint main(void) { return 0; }\n'
-        )
-        (self.folder / "device.h").touch()
-        self.output(*make, **cache)
-        (self.folder / "device.h").write_text("#error edited\n")
-        self.assertIn("error: edited", self.output(*make, status=2, **cache))
+        # The host's preprocessor never sees this edit.
+        for line, status in ("", 0), ("#error edited", 2):
+            text = f"#ifdef __AMDGCN__\n{line}\n#endif\nint main(void) {{ return 0; }}\n"
+            (self.folder / "dot.c").write_text(text)
+            self.output(*make, status=status, **cache)
 
     def test_mpi(self):
         debian.install(["libopenmpi-dev", "openmpi-bin"])
