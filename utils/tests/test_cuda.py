@@ -5,6 +5,7 @@ import re
 import subprocess
 import unittest
 from pathlib import Path
+from unittest import mock
 
 from fork import compilers, conda
 from fork.process import capture
@@ -64,8 +65,8 @@ class Plugin(CudaTest):
         names += [f"{name}_v2" for name in names]
         rest = self.folder / "rest.c"
         rest.write_text("".join(f"__attribute__((weak)) int {n}() {{ return 0; }}" for n in names))
-        mock = Path(__file__).with_name("inputs") / "mock_cuda.c"
-        capture([CLANG, "-shared", "-fPIC", mock, rest, "-o", self.folder / "libcuda.so.1"])
+        driver = Path(__file__).with_name("inputs") / "mock_cuda.c"
+        capture([CLANG, "-shared", "-fPIC", driver, rest, "-o", self.folder / "libcuda.so.1"])
         self.program = self.folder / "program"
 
     def build(self, arch, *flags, length=1 << 28):
@@ -87,6 +88,13 @@ class Plugin(CudaTest):
                 self.assertIn("launch", self.run_on(80, "go").stdout)
                 self.assertIn("launch", self.run_on(86, "go").stdout)
                 self.assertNotIn("launch", self.run_on(90, "go").stdout)
+
+    def test_native_beside_another_vendor(self):
+        with mock.patch.dict(os.environ, LD_LIBRARY_PATH=str(self.folder), MOCK_SM="86"):
+            self.build("native", "--offload-arch=gfx90a")
+        self.assertIn(b"amdgcn-amd-amdhsa", self.program.read_bytes())
+        self.assertIn("launch", self.run_on(86, "go").stdout)
+        self.assertNotIn("launch", self.run_on(80, "go").stdout)
 
     def test_repeated_launch(self):
         self.build("sm_90")

@@ -4,9 +4,8 @@ import os
 import shutil
 import subprocess
 
-from support import PROJECT, ROOT, TemporaryFolder
-
 from fork import debian
+from support import PROJECT, ROOT, TemporaryFolder
 
 BIN = PROJECT.toolchain / "bin"
 EXAMPLES = ROOT / "examples"

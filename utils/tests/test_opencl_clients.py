@@ -4,9 +4,8 @@ import os
 import re
 import subprocess
 
-from support import PROJECT, ROOT, TemporaryFolder
-
 from fork import opencl
+from support import PROJECT, ROOT, TemporaryFolder
 
 # The bare driver fails these, in calls that the layer answers.
 MENDED = {"cl-api-create-program-with-binary", "cl-api-get-kernel-info"}
