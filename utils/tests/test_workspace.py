@@ -1,5 +1,6 @@
 """./fork checkout, save, status and export."""
 
+import re
 import shutil
 from unittest import mock
 
@@ -158,5 +159,17 @@ class RealSeries(TemporaryFolder):
         touched = (f"/{path}" for path in self.git.changes(BASE, "HEAD"))
         pristine("sparse-checkout", "set", "--no-cone", *touched)
         pristine("checkout", "--detach", BASE)
+        names = (PROJECT.root / series.SERIES).read_text().split()
+        for independent_fix in patches[: names.index("kernel-names")]:
+            pristine("apply", "--check", independent_fix)
         pristine("am", *patches)
         self.assertEqual(pristine("rev-parse", "HEAD^{tree}"), self.git("rev-parse", "HEAD^{tree}"))
+
+    def test_no_topic_includes_a_header_of_a_later_one(self):
+        later = set()
+        for topic in reversed(series.parse(series.read(PROJECT.root))):
+            text = topic.diff + b"".join(file.content for file in topic.added.values())
+            for name in re.findall(r'#include "(.*)"', text.decode(errors="replace")):
+                if not any(path.endswith(f"/{name}") for path in topic.added):
+                    self.assertFalse([p for p in later if p.endswith(f"/{name}")], topic.name)
+            later |= topic.added.keys()
