@@ -70,7 +70,8 @@ static void compareKernels(const Sources &Units) {
     int Which = Round % 2;
     clEnqueueWriteBuffer(Queue, Buffer, CL_TRUE, 0, Bytes, Values.data(), 0,
                          nullptr, nullptr);
-    clSetKernelArg(Kernels[Which], 0, sizeof(cl_mem), &Buffer);
+    clSetKernelArg(Kernels[Which], 0, sizeof(cl_mem),
+                   static_cast<void *>(&Buffer));
     Best[Which] =
         std::min(Best[Which], measure([&] {
                    clEnqueueNDRangeKernel(Queue, Kernels[Which], 1, nullptr,

@@ -166,7 +166,9 @@ inline int run(cl_kernel K, cl_device_id D = Device) {
   size_t One = 1;
   cl_mem Buffer = clCreateBuffer(Context, CL_MEM_COPY_HOST_PTR, sizeof(Result),
                                  &Result, nullptr);
-  expectEqual(clSetKernelArg(K, 0, sizeof(cl_mem), &Buffer), CL_SUCCESS);
+  expectEqual(
+      clSetKernelArg(K, 0, sizeof(cl_mem), static_cast<void *>(&Buffer)),
+      CL_SUCCESS);
   expectEqual(clEnqueueNDRangeKernel(Queue, K, 1, nullptr, &One, &One, 0,
                                      nullptr, nullptr),
               CL_SUCCESS);
