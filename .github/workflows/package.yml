@@ -8,7 +8,10 @@ permissions:
 jobs:
   package:
     runs-on: ubuntu-latest
-    container: debian:12
+    container:
+      image: debian:12
+      # The check mounts /proc in its own root.
+      options: --privileged
     timeout-minutes: 60
     steps:
       # Without git, the checkout would have no revision.

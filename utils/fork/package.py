@@ -23,7 +23,8 @@ _BUNDLED = {
 }
 # Runs as nobody, in a root that has a C library and a linker, and no compiler.
 _CHECK = """set -ex
-export PATH="$(echo '/opt/my tools'/*/bin):$PATH" OMP_TARGET_OFFLOAD=mandatory LIBOMPTARGET_VGPU=1
+export PATH="$(echo '/opt/my tools'/*/bin):/usr/bin"
+export OMP_TARGET_OFFLOAD=mandatory LIBOMPTARGET_VGPU=1
 cd /tmp
 clang --version
 for pair in clang:dot.c clang++:dot.cpp flang:dot.f90; do
@@ -90,9 +91,12 @@ def check(project: Project, tarball: Path) -> None:
         packages = "--include=binutils,libstdc++-12-dev"
         capture(["debootstrap", "--variant=minbase", packages, "bookworm", root, mirror])
         Path(root).chmod(0o755)
+        Path(root, "dev/shm").chmod(0o1777)
         target = Path(root, "opt/my tools")
         target.mkdir()
         capture(["tar", "-xf", tarball, "-C", target])
-        command = ["chroot", "--userspec=nobody:nogroup", root, "sh", "-c", _CHECK]
+        # The loader finds $ORIGIN through /proc. The mount ends with the command.
+        command = ["unshare", f"--mount-proc={root}/proc", "chroot", "--userspec=nobody:nogroup"]
+        command += [root, "sh", "-c", _CHECK]
         show(command, "the package does not work in a fresh Debian 12")
     say("the package works in a fresh Debian 12")
