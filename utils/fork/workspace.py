@@ -119,7 +119,9 @@ class Workspace:
             raise ForkError("a checkout was interrupted; run ./fork checkout")
         self._require_no_operation()
         self._commit_owned_edits()
-        if self.git("rev-parse", "HEAD") != sync.head:
+        new_commits = self.git("rev-parse", "HEAD") != sync.head
+        # Without new commits there can still be hunks to renumber, after a patch edited by hand.
+        if new_commits or sync.files == _digests(series.read(self.project.root)):
             self._write_back(sync)
         if left := self.git.uncommitted():
             raise ForkError(

@@ -36,10 +36,16 @@ class TwoTopics(SmallFork):
         shutil.rmtree(self.tree)
         self.checkout()
         self.assertEqual(self.git("rev-parse", "HEAD"), head)
-        # A new commit id makes save work everything out again.
-        self.git("commit", "--amend", "--no-edit", "--date=now")
         self.fork("save")
         self.assertEqual(series.read(self.root), before)
+
+    def test_save_renumbers_the_hunks_after_a_patch_edited_by_hand(self):
+        first, second = self.root / "patches/first.patch", self.root / "patches/second.patch"
+        longer = first.read_bytes().replace(b"+second\n", b"+second\n+more\n")
+        first.write_bytes(longer.replace(b"@@ -1,5 +1,5 @@", b"@@ -1,5 +1,6 @@"))
+        self.fork("checkout")
+        self.fork("save")
+        self.assertIn("@@ -26,6 +26,6 @@", second.read_text())
 
     def test_export_applies_to_the_release(self):
         patches = self.fork("export", self.folder / "out").splitlines()
@@ -149,7 +155,9 @@ class RealSeries(TemporaryFolder):
         self.git = Git(PROJECT.tree)
 
     def test_checkout_then_save_changes_nothing(self):
-        self.assertEqual(series.render(history.read_topics(self.git)), series.read(PROJECT.root))
+        saved, held = series.render(history.read_topics(self.git)), series.read(PROJECT.root)
+        stale = [path for path in saved | held if saved.get(path) != held.get(path)]
+        self.assertEqual(stale, [], "./fork save writes these differently")
 
     def test_export_applies_to_the_release(self):
         patches = Workspace(PROJECT).export(self.folder / "patches")
