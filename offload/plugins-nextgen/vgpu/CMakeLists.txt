@@ -3,16 +3,18 @@ add_target_library(omptarget.rtl.vgpu VGPU)
 target_sources(omptarget.rtl.vgpu PRIVATE
   src/Arena.cpp
   src/Convergence.cpp
+  src/Counters.cpp
   src/Deadlock.cpp
+  src/Device.cpp
   src/Faults.cpp
   src/Fiber.cpp
   src/Globals.cpp
   src/HostLayout.cpp
   src/Image.cpp
+  src/Limits.cpp
   src/LowerAtomics.cpp
   src/LowerMath.cpp
   src/LowerOperations.cpp
-  src/LowerPTX.cpp
   src/Machine.cpp
   src/Operations.cpp
   src/Options.cpp
@@ -30,9 +32,21 @@ target_sources(omptarget.rtl.vgpu PRIVATE
   src/check/Shuffles.cpp
   src/check/Site.cpp
   src/check/Taints.cpp
+  src/ptx/Backend.cpp
+  src/ptx/Collectives.cpp
+  src/ptx/InlineAssembly.cpp
+  src/ptx/Integers.cpp
+  src/ptx/Memory.cpp
+  src/ptx/Parser.cpp
+  src/ptx/Reader.cpp
+  src/ptx/Reals.cpp
+  src/ptx/Translator.cpp
   src/rtl.cpp
 )
 target_include_directories(omptarget.rtl.vgpu PRIVATE src)
+if("NVPTX" IN_LIST LLVM_TARGETS_TO_BUILD)
+  target_compile_definitions(omptarget.rtl.vgpu PRIVATE LIBOMPTARGET_JIT_NVPTX)
+endif()
 
 if(NOT LLVM_LINK_LLVM_DYLIB)
   llvm_map_components_to_libnames(vgpu_llvm_libs IRReader OrcJIT ScalarOpts

@@ -42,6 +42,11 @@ public:
   /// The memory of the variable \p Name, if the image exports it.
   std::optional<MutableArrayRef<char>> find(StringRef Name) const;
 
+  bool contains(const char *Address) const {
+    const auto *Start = static_cast<const char *>(Memory.base());
+    return Address >= Start && Address < Start + GlobalSize;
+  }
+
   ArrayRef<Fixup> getFixups() const { return Fixups; }
 
   /// The size of all shared variables. Dynamic shared memory follows them.

@@ -7,13 +7,15 @@
 //===----------------------------------------------------------------------===//
 //
 // No optimization runs here: the host compiles the very IR that the GPU's back
-// end would get.
+// end would get, or what the reader makes of that back end's PTX.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Image.h"
+#include "Limits.h"
 #include "Lowering.h"
 #include "check/Instrument.h"
+#include "ptx/Reader.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
@@ -120,19 +122,21 @@ static void makeHostFunction(Function &F) {
       Call->setCallingConv(CallingConv::C);
 }
 
+void Image::describeKernels(Module &M, ArrayRef<Function *> Kernels) {
+  const auto SharedSizes = getStaticSharedSizes(M);
+  for (const Function *F : Kernels) {
+    Kernel &Description = Entries[F->getName()];
+    Description.NumParameters = F->arg_size();
+    if (const MDNode *Id = F->getMetadata("llvm.amdgcn.lds.kernel.id"))
+      Description.Id =
+          mdconst::extract<ConstantInt>(Id->getOperand(0))->getZExtValue();
+    Description.MaxThreads = getMaxThreads(*F);
+    Description.StaticSharedSize = SharedSizes.lookup(F);
+  }
+}
+
 /// Add a KernelEntry that calls \p F. Each argument fills one pointer.
-void Image::addEntry(Function &F) {
-  Kernel Description;
-  Description.NumParameters = F.arg_size();
-  if (const MDNode *Id = F.getMetadata("llvm.amdgcn.lds.kernel.id"))
-    Description.Id =
-        mdconst::extract<ConstantInt>(Id->getOperand(0))->getZExtValue();
-  F.getFnAttribute("amdgpu-flat-work-group-size")
-      .getValueAsString()
-      .split(',')
-      .second.getAsInteger(10, Description.MaxThreads);
-  if (!Entries.try_emplace(F.getName(), Description).second)
-    return;
+static void addEntry(Function &F) {
   IRBuilder<> B(F.getContext());
   Function *Entry = Function::Create(
       FunctionType::get(B.getVoidTy(), B.getPtrTy(), false),
@@ -148,8 +152,10 @@ void Image::addEntry(Function &F) {
   B.CreateRetVoid();
 }
 
-Error Image::lower(Module &M, const GPUKind &Kind, bool Check) {
+Error Image::lower(Module &M, const GPUKind &Kind, const Options &Settings) {
   expandVariadics(M);
+  if (!Kind.IsAMDGPU)
+    ptx::expandInlineAssembly(M);
   SmallVector<Function *> Kernels;
   for (Function &F : M)
     if (!F.isDeclaration() && F.hasFnAttribute("kernel"))
@@ -160,22 +166,29 @@ Error Image::lower(Module &M, const GPUKind &Kind, bool Check) {
     Destructors.push_back(Kernels.emplace_back(F)->getName().str());
 
   removeLinkerData(M);
+  describeKernels(M, Kernels);
+  const bool Counts = !Settings.StatisticsFile.empty();
+  if (Counts)
+    countInstructions(M);
   if (Error Err = Variables.extractFrom(M))
     return Err;
   expandMemoryIntrinsics(M);
-  if (Check)
-    promoteVariables(M);
+  if (Settings.Check)
+    for_each(M, promoteVariables);
   fixLayout(M);
-  if (Check)
+  if (Counts)
+    addCounters(M);
+  if (Settings.Check)
     instrument(M);
   lowerOperations(M, Kind);
+  guardAccesses(M, Kind);
 
   StripDebugInfo(M);
   for (NamedMDNode &Node : make_early_inc_range(M.named_metadata()))
     Node.eraseFromParent();
   const SmallVector<Function *> Functions(make_pointer_range(M));
-  for (Function *F : Kernels)
-    addEntry(*F);
+  for (const StringRef Name : Entries.keys())
+    addEntry(*M.getFunction(Name));
   for (Function *F : Functions) {
     if (F->isIntrinsic())
       continue;
@@ -264,11 +277,29 @@ static Expected<std::unique_ptr<Module>> readModule(MemoryBufferRef Bitcode,
   return M;
 }
 
+static void removeDeadCode(Module &M) {
+  ModuleAnalysisManager NoAnalyses;
+  GlobalDCEPass().run(M, NoAnalyses);
+}
+
+Expected<std::unique_ptr<Module>>
+omp::target::vgpu::readBitcode(MemoryBufferRef Bitcode, const Options &Settings,
+                               LLVMContext &Context) {
+  std::unique_ptr<Module> M;
+  if (Error Err = readModule(Bitcode, Settings, Context).moveInto(M))
+    return Err;
+  if (Error Err = verify(*M, "the device code is not valid IR"))
+    return Err;
+  if (!Settings.RunsPTX || !Triple(M->getTargetTriple()).isNVPTX())
+    return M;
+  removeDeadCode(*M);
+  return ptx::compileAndRead(*M, Settings.BackEndLevel);
+}
+
 Image::Image(MemoryMap *CheckedMemory) : Variables(CheckedMemory) {}
 Image::~Image() = default;
 
-Expected<std::unique_ptr<Image>> Image::load(MemoryBufferRef Bitcode,
-                                             const GPUKind &Kind,
+Expected<std::unique_ptr<Image>> Image::load(Reader Read, const GPUKind &Kind,
                                              const Options &Settings,
                                              MemoryMap *CheckedMemory) {
   std::unique_ptr<Image> Result(new Image(CheckedMemory));
@@ -276,14 +307,11 @@ Expected<std::unique_ptr<Image>> Image::load(MemoryBufferRef Bitcode,
     return Err;
   auto Context = std::make_unique<LLVMContext>();
   std::unique_ptr<Module> M;
-  if (Error Err = readModule(Bitcode, Settings, *Context).moveInto(M))
-    return Err;
-  if (Error Err = verify(*M, "the device code is not valid IR"))
+  if (Error Err = Read(*Context).moveInto(M))
     return Err;
   // At -O0, nearly all of a module is DeviceRTL that no kernel calls.
-  ModuleAnalysisManager NoAnalyses;
-  GlobalDCEPass().run(*M, NoAnalyses);
-  if (Error Err = Result->lower(*M, Kind, CheckedMemory))
+  removeDeadCode(*M);
+  if (Error Err = Result->lower(*M, Kind, Settings))
     return Err;
   if (Error Err = verify(*M, "the virtual GPU failed to translate the code"))
     return Err;

@@ -24,11 +24,18 @@ namespace llvm::omp::target::vgpu {
 /// The GPU that \p Bitcode is for, if it is for one.
 Expected<std::optional<GPUKind>> identifyGPU(StringRef Bitcode);
 
+/// The module that the machine is to run for \p Bitcode: that itself, or the
+/// PTX that the back end makes of it.
+Expected<std::unique_ptr<Module>> readBitcode(MemoryBufferRef Bitcode,
+                                              const Options &Settings,
+                                              LLVMContext &Context);
+
 class Image {
 public:
+  using Reader = function_ref<Expected<std::unique_ptr<Module>>(LLVMContext &)>;
+
   /// With \p CheckedMemory, the code is instrumented for the checker.
-  static Expected<std::unique_ptr<Image>> load(MemoryBufferRef Bitcode,
-                                               const GPUKind &Kind,
+  static Expected<std::unique_ptr<Image>> load(Reader Read, const GPUKind &Kind,
                                                const Options &Settings,
                                                MemoryMap *CheckedMemory);
   ~Image();
@@ -42,8 +49,8 @@ public:
 
 private:
   explicit Image(MemoryMap *CheckedMemory);
-  Error lower(Module &M, const GPUKind &Kind, bool Check);
-  void addEntry(Function &F);
+  Error lower(Module &M, const GPUKind &Kind, const Options &Settings);
+  void describeKernels(Module &M, ArrayRef<Function *> Kernels);
   Error applyFixups();
 
   std::unique_ptr<orc::LLJIT> JIT;

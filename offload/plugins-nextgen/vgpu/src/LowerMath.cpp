@@ -122,22 +122,19 @@ public:
       return nullptr;
     if (Value *Result = lowerNVPTXBits(Id))
       return Result;
-    if (Value *Result = lowerPTX())
+    if (!hasKnownModifiers())
+      return nullptr;
+    if (Value *Result = lowerNVPTXArithmetic())
       return Result;
-    return hasKnownModifiers() ? lowerConversion() : nullptr;
-  }
-
-  Value *lowerPTX() {
-    return hasKnownModifiers() ? lowerNVPTXArithmetic() : nullptr;
+    return lowerConversion();
   }
 
 private:
   /// The others come with 16-bit types, or clamp the result.
   bool hasKnownModifiers() const {
     return all_of(drop_begin(Words), [](StringRef Word) {
-      return is_contained(
-          {"f", "d", "f32", "f64", "approx", "ftz", "rn", "rz", "rm", "rp"},
-          Word);
+      return is_contained({"f", "d", "approx", "ftz", "rn", "rz", "rm", "rp"},
+                          Word);
     });
   }
 
@@ -192,8 +189,6 @@ private:
                                .Case("sqrt", Operation::Root)
                                .Default(std::nullopt))
       return rounded(*Which, Operands);
-    if (Name == "sub" && Operands.size() == 2)
-      return rounded(Operation::Add, {Operands[0], B.CreateFNeg(Operands[1])});
     if (Name == "tanh")
       return B.CreateFPTrunc(
           callHost<double, double>(B, std::tanh,
@@ -400,11 +395,4 @@ Value *omp::target::vgpu::lowerMath(IRBuilderBase &B, CallInst &Call) {
   return MathLowering(B, ArrayRef<StringRef>(Words).drop_front(2),
                       Call.getType(), Operands)
       .lowerIntrinsic(Words[1], Call.getIntrinsicID());
-}
-
-Value *omp::target::vgpu::lowerPTXArithmetic(IRBuilderBase &B,
-                                             ArrayRef<StringRef> Words,
-                                             Type *Ty,
-                                             ArrayRef<Value *> Operands) {
-  return MathLowering(B, Words, Ty, Operands).lowerPTX();
 }

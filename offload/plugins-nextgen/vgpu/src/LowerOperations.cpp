@@ -8,6 +8,7 @@
 
 #include "Lowering.h"
 #include "Operations.h"
+#include "ptx/Reader.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -245,8 +246,8 @@ private:
     if (Text.empty() && Call.arg_size() == 1 &&
         Call.getType() == Call.getOperand(0)->getType())
       return Call.getOperand(0);
-    if (Value *Result = Kind.IsAMDGPU ? nullptr : lowerInlinePTX(B, Call, Text))
-      return Result;
+    if (Text.consume_front(ptx::UnknownMarker))
+      return refuse(Call, "the PTX instruction '" + Text + "'");
     return refuse(Call, "the inline assembly '" + Text + "'");
   }
 

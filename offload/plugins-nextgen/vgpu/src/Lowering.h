@@ -25,6 +25,10 @@ namespace llvm::omp::target::vgpu {
 
 /// On both kinds of GPU.
 inline constexpr unsigned SharedAddressSpace = 3;
+inline constexpr unsigned LocalAddressSpace = 5;
+
+/// What the reader of PTX makes of a kernel's `.maxntid`.
+inline constexpr StringLiteral MaxThreadsAttribute = "vgpu-max-threads";
 
 /// AMDGPU's name for the synchronization scope of a team.
 inline constexpr StringLiteral TeamScopeName = "workgroup";
@@ -43,13 +47,15 @@ void lowerOperations(Module &M, const GPUKind &Kind);
 /// Emit the arithmetic intrinsic \p Call, or return null if it is not one.
 Value *lowerMath(IRBuilderBase &B, CallInst &Call);
 
-/// Emit the floating-point instruction of PTX whose name has the parts \p
-/// Words, or return null if there is none.
-Value *lowerPTXArithmetic(IRBuilderBase &B, ArrayRef<StringRef> Words, Type *Ty,
-                          ArrayRef<Value *> Operands);
+/// Note that \p Block stands for \p Count of the GPU's instructions.
+void setInstructionCount(BasicBlock &Block, unsigned Count);
 
-/// Emit the inline PTX \p Text of \p Call, or return null if it is not known.
-Value *lowerInlinePTX(IRBuilderBase &B, CallInst &Call, StringRef Text);
+/// Give each block that has no such count that of its own instructions.
+void countInstructions(Module &M);
+
+/// Have the code add those counts, its accesses and its divisions to the
+/// statistics.
+void addCounters(Module &M);
 
 /// Give each of \p Operations, host calls whose first argument is a place, its
 /// place, and make lanes keep track of theirs.

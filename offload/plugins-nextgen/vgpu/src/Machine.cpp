@@ -32,36 +32,6 @@ static constexpr int Garbage = 0xA5;
 
 thread_local Machine *Machine::Active = nullptr;
 
-Error omp::target::vgpu::checkLimits(const Launch &Request) {
-  auto Refuse = [](StringRef What, const Dimensions &D, const Twine &Limit) {
-    return createStringError("impossible launch: " + Twine(D[0]) + " x " +
-                             Twine(D[1]) + " x " + Twine(D[2]) + " " + What +
-                             "; the limit is " + Limit);
-  };
-  const bool IsAMDGPU = Request.Kind.IsAMDGPU;
-  const Dimensions &Threads = Request.Threads;
-  const Dimensions &Teams = Request.Teams;
-  if (*max_element(Threads) > 1024 || getVolume(Threads) - 1 >= 1024)
-    return Refuse("threads", Threads, "1024 in all");
-  if (!IsAMDGPU && Threads[2] > 64)
-    return Refuse("threads", Threads, "64 in the third dimension");
-  for (size_t D = 0; D != 3; ++D) {
-    // A dispatch packet counts the grid's threads in 32 bits.
-    const uint32_t NVPTXLimit = D ? 0xFFFF : 0x7FFFFFFF;
-    const uint32_t Limit = IsAMDGPU ? ~0U / Threads[D] : NVPTXLimit;
-    if (Teams[D] - 1 >= Limit)
-      return Refuse("teams", Teams,
-                    Twine(Limit) + " in dimension " + Twine(D + 1));
-  }
-  // NVIDIA's larger sizes need a setting that the CUDA plugin does not make.
-  if (const uint64_t Limit = (IsAMDGPU ? 64 : 48) << 10;
-      Request.SharedSize > Limit)
-    return createStringError("impossible launch: " + Twine(Request.SharedSize) +
-                             " bytes of dynamic shared memory; the limit is " +
-                             Twine(Limit));
-  return Error::success();
-}
-
 Machine::Machine(const Launch &Request, Arena &Memory)
     : Request(Request), Memory(Memory), Random(Request.Seed.value_or(0)) {
   using namespace support::endian;

@@ -52,40 +52,43 @@ inline uint64_t getVolume(const Dimensions &D) {
   return uint64_t(D[0]) * D[1] * D[2];
 }
 
+inline constexpr unsigned MaxTeamSize = 1024;
+
 struct Kernel {
   KernelEntry Entry = nullptr;
   unsigned NumParameters = 0;
   /// AMDGPU functions use this to find the kernel's shared variables.
   unsigned Id = 0;
-  /// The most threads that an AMDGPU kernel was compiled for.
-  unsigned MaxThreads = 1024;
+  /// The most threads that it was compiled for.
+  unsigned MaxThreads = MaxTeamSize;
+  uint64_t StaticSharedSize = 0;
 };
 
 /// Who must come to a barrier, for the checker. The hardware asks for nothing.
 enum class BarrierRule : uint32_t { AnyThreads, AllThreads, SamePlace };
 
 class Checker;
+class Device;
 class MemoryMap;
 
 struct Launch {
   StringRef Name;
   GPUKind Kind;
+  Device *Owner = nullptr;
   Kernel Code;
   void *const *Arguments = nullptr;
   Dimensions Teams = {1, 1, 1};
   Dimensions Threads = {1, 1, 1};
   uint64_t SharedSize = 0;
   std::optional<uint64_t> Seed;
+  /// Where printf writes, if not straight to the standard output.
+  std::string *Printed = nullptr;
 
   /// Set if the code is instrumented for the checker.
   MemoryMap *CheckedMemory = nullptr;
   /// For barriers whose instruction does not say.
   BarrierRule Barriers = BarrierRule::AnyThreads;
 };
-
-/// Refuse a launch that no GPU of its kind would take. The shared size is the
-/// dynamic one.
-Error checkLimits(const Launch &Request);
 
 /// HSA's kernel dispatch packet, and the hidden arguments of code object 5.
 struct alignas(64) LaunchPackets {
@@ -97,6 +100,10 @@ struct Counts {
   uint64_t Barriers = 0;
   uint64_t Shuffles = 0;
   uint64_t Atomics = 0;
+  uint64_t Instructions = 0;
+  uint64_t Accesses = 0;
+  uint64_t Bytes = 0;
+  uint64_t Divisions = 0;
 };
 
 using LaneMask = uint64_t;
@@ -240,7 +247,7 @@ public:
   /// Let other threads run before an access to \p Address, which may be null.
   void poll(const void *Address, uint32_t Size);
 
-  void countAtomic() { ++Totals.Atomics; }
+  Counts &getCounts() { return Totals; }
 
   /// End the launch with an error that says where the thread was.
   [[noreturn]] void fail(const Twine &Message);

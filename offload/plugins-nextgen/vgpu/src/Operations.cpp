@@ -12,11 +12,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Operations.h"
+#include "Device.h"
 #include "check/Checker.h"
 
 #include "llvm/ADT/Twine.h"
-
-#include <cstdlib>
 
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
@@ -95,6 +94,27 @@ uint32_t ops::isInSpace(const void *Address, Space Which) {
   return Which == (Memory.isStack(Address) ? Space::Private : Space::Global);
 }
 
+uint32_t ops::isHostMemory(const void *Address) {
+  return isInSpace(Address, Space::Global) &&
+         Machine::get().getLaunch().Owner->isHostMemory(Address);
+}
+
+void ops::countBlock(uint32_t NumInstructions, uint32_t NumDivisions) {
+  Counts &Totals = Machine::get().getCounts();
+  Totals.Instructions += NumInstructions;
+  Totals.Divisions += NumDivisions;
+}
+
+void ops::countAccess(const void *Address, uint64_t Size) {
+  Machine &M = Machine::get();
+  const LaunchPackets *Packets = &M.getPackets();
+  if (!isInSpace(Address, Space::Global) ||
+      (Address >= Packets && Address < Packets + 1))
+    return;
+  ++M.getCounts().Accesses;
+  M.getCounts().Bytes += Size;
+}
+
 void ops::fail(const char *Message) { Machine::get().fail(Message); }
 
 void ops::failAssertion(const char *Condition, const char *File,
@@ -104,7 +124,7 @@ void ops::failAssertion(const char *Condition, const char *File,
 }
 
 void ops::beforeAtomic(const void *Address, uint32_t Size) {
-  Machine::get().countAtomic();
+  ++Machine::get().getCounts().Atomics;
   Machine::get().poll(Address, Size);
 }
 
@@ -115,15 +135,18 @@ void ops::beforeVolatile(const void *Address, uint32_t Size) {
 }
 
 void *ops::allocate(uint64_t Size) {
-  Checker *Check = Machine::get().getChecker();
-  return Check ? Check->allocate(Size) : std::malloc(Size);
+  return Machine::get().getLaunch().Owner->allocate(Size, Device::Place::Heap);
 }
 
 void ops::deallocate(void *Address) {
-  if (Checker *Check = Machine::get().getChecker())
-    Check->free(static_cast<char *>(Address));
-  else
-    std::free(Address);
+  Machine &M = Machine::get();
+  if (!Address)
+    return;
+  const auto Size = M.getLaunch().Owner->free(Address, /*IsInHeap=*/true);
+  if (Checker *Check = M.getChecker())
+    Check->free(static_cast<char *>(Address), Size);
+  else if (!Size)
+    M.fail("free of a pointer that is not from malloc, or was freed before");
 }
 
 void ops::sleep() { Machine::get().poll(nullptr, 0); }

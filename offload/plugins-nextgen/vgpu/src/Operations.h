@@ -48,6 +48,7 @@ uint64_t getArenaBase();
 
 enum class Space : uint32_t { Global, Shared, Private };
 uint32_t isInSpace(const void *Address, Space Which);
+uint32_t isHostMemory(const void *Address);
 
 [[noreturn]] void fail(const char *Message);
 [[noreturn]] void failAssertion(const char *Condition, const char *File,
@@ -56,6 +57,10 @@ uint32_t isInSpace(const void *Address, Space Which);
 void beforeAtomic(const void *Address, uint32_t Size);
 void beforeVolatile(const void *Address, uint32_t Size);
 void sleep();
+
+// For the statistics.
+void countBlock(uint32_t NumInstructions, uint32_t NumDivisions);
+void countAccess(const void *Address, uint64_t Size);
 
 /// Print as CUDA's vprintf does, and return the number of arguments.
 int32_t print(const char *Format, const char *Arguments);
@@ -76,6 +81,7 @@ uint32_t foldWarp(Fold Operation, uint32_t Value, uint32_t Mask);
 
 void syncWarp(uint32_t Mask);
 
+/// Return null once the heap is full.
 void *allocate(uint64_t Size);
 void deallocate(void *Address);
 

@@ -42,11 +42,13 @@ static Error readNumber(StringRef Name, std::optional<uint64_t> &Result) {
   return Error::success();
 }
 
-static Error readCount(StringRef Name, unsigned Max, unsigned &Result) {
+static Error readInRange(StringRef Name, unsigned Min, unsigned Max,
+                         unsigned &Result) {
   const std::string Text = getVariable(Name);
-  if (!Text.empty() &&
-      (StringRef(Text).getAsInteger(10, Result) || !Result || Result > Max))
-    return refuse(Name, "expected a whole number from 1 to " + Twine(Max));
+  if (!Text.empty() && (StringRef(Text).getAsInteger(10, Result) ||
+                        Result < Min || Result > Max))
+    return refuse(Name, "expected a whole number from " + Twine(Min) + " to " +
+                            Twine(Max));
   return Error::success();
 }
 
@@ -68,8 +70,20 @@ Expected<Options> Options::fromEnvironment() {
   Options Result;
   if (Error Err = readSwitch("LIBOMPTARGET_VGPU", Result.Enabled))
     return Err;
-  if (!Result.Enabled)
-    return Result;
+  return Result.Enabled ? forEnabledDevice() : Result;
+}
+
+Expected<Options> Options::forEnabledDevice() {
+  Options Result;
+  Result.Enabled = true;
+  if (Error Err = readSwitch("LIBOMPTARGET_VGPU_PTX", Result.RunsPTX))
+    return Err;
+  if (Error Err =
+          readInRange("LIBOMPTARGET_JIT_OPT_LEVEL", 0, 3, Result.BackEndLevel))
+    return Err;
+  if (Error Err = readInRange("LIBOMPTARGET_VGPU_SMS", 1, MaxProcessors,
+                              Result.NumProcessors))
+    return Err;
   if (Error Err = readNumber("LIBOMPTARGET_VGPU_SEED", Result.Seed))
     return Err;
   if (Error Err =
@@ -77,8 +91,8 @@ Expected<Options> Options::fromEnvironment() {
     return Err;
   if (Error Err = readSwitch("LIBOMPTARGET_VGPU_CHECK", Result.Check))
     return Err;
-  if (Error Err =
-          readCount("LIBOMPTARGET_VGPU_DEVICES", MaxDevices, Result.NumDevices))
+  if (Error Err = readInRange("LIBOMPTARGET_VGPU_DEVICES", 1, MaxDevices,
+                              Result.NumDevices))
     return Err;
   if (Error Err = readNumber("LIBOMPTARGET_VGPU_MEMORY", Result.MemorySize))
     return Err;

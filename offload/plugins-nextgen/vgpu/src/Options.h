@@ -19,8 +19,15 @@
 namespace llvm::omp::target::vgpu {
 
 struct Options {
-  /// LIBOMPTARGET_VGPU. The other variables are only read if it is on.
+  /// LIBOMPTARGET_VGPU.
   bool Enabled = false;
+  /// LIBOMPTARGET_VGPU_PTX.
+  bool RunsPTX = false;
+  /// LIBOMPTARGET_JIT_OPT_LEVEL, at which the back end makes that PTX.
+  unsigned BackEndLevel = 3;
+  /// LIBOMPTARGET_VGPU_SMS, or zero.
+  unsigned NumProcessors = 0;
+  static constexpr unsigned MaxProcessors = 4096;
   /// LIBOMPTARGET_VGPU_SEED. Without one, warps and lanes take turns in order.
   std::optional<uint64_t> Seed;
   /// LIBOMPTARGET_VGPU_STATS, or empty.
@@ -39,7 +46,10 @@ struct Options {
   /// LIBOMPTARGET_JIT_PRE_OPT_IR_MODULE and its POST twin, where they are set.
   std::vector<std::string> ModuleCopies;
 
+  /// Read the other variables only if LIBOMPTARGET_VGPU is on.
   static Expected<Options> fromEnvironment();
+  /// Read them whatever it says.
+  static Expected<Options> forEnabledDevice();
 };
 
 } // namespace llvm::omp::target::vgpu

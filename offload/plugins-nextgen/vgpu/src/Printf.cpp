@@ -113,6 +113,9 @@ int32_t ops::print(const char *Format, const char *Arguments) {
     }
     Rest = Rest.substr(Length);
   }
-  std::fwrite(Text.data(), 1, Text.size(), stdout);
+  if (std::string *Printed = Machine::get().getLaunch().Printed)
+    *Printed += Text;
+  else
+    std::fwrite(Text.data(), 1, Text.size(), stdout);
   return Conversions.getNumArguments();
 }

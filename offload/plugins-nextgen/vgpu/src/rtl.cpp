@@ -12,22 +12,16 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Image.h"
-#include "Machine.h"
-#include "Options.h"
+#include "Device.h"
 #include "check/MemoryMap.h"
 
 #include "GlobalHandler.h"
 #include "PluginInterface.h"
 
 #include "llvm/BinaryFormat/ELF.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 
-#include <atomic>
 #include <cstdlib>
 #include <cstring>
-#include <mutex>
 
 using namespace llvm;
 using namespace llvm::omp;
@@ -35,12 +29,6 @@ using namespace llvm::omp::target;
 using namespace llvm::omp::target::plugin;
 
 namespace {
-
-/// So much of a new allocation is filled with garbage, as a GPU's may be.
-constexpr uint64_t MaxGarbageSize = 1 << 20;
-/// A GPU hands out memory in large pages, so a kernel that writes a little past
-/// a block often gets away with it. Here it must not break the host's heap.
-constexpr uint64_t Slack = 16 << 10;
 
 struct VGPUImageTy final : DeviceImageTy {
   VGPUImageTy(int32_t Id, GenericDeviceTy &Device,
@@ -51,70 +39,25 @@ struct VGPUImageTy final : DeviceImageTy {
     return *static_cast<VGPUImageTy &>(Image).Code;
   }
 
-  std::unique_ptr<vgpu::Image> Code;
+  vgpu::Image *Code = nullptr;
 };
 
 class VGPUDeviceTy final : public GenericDeviceTy {
 public:
   VGPUDeviceTy(GenericPluginTy &Plugin, int32_t DeviceId, int32_t NumDevices,
                const vgpu::Options &Options, const vgpu::GPUKind &Kind,
-               vgpu::MemoryMap *CheckedMemory)
+               vgpu::MemoryMap &Memory)
       : GenericDeviceTy(Plugin, DeviceId, NumDevices, getGridValues(Kind)),
-        Options(Options), Kind(Kind), CheckedMemory(CheckedMemory) {}
-
-  bool isAMDGPU() const { return Kind.IsAMDGPU; }
-
-  /// Run a kernel of \p Code. The shared size in \p Request is the dynamic one.
-  Expected<vgpu::Counts> run(const vgpu::Image &Code, vgpu::Launch Request) {
-    auto Fail = [&](Error Err) {
-      return createStringError("virtual GPU: kernel " + Request.Name + ": " +
-                               toString(std::move(Err)));
-    };
-    Request.Kind = Kind;
-    Request.Seed = Options.Seed;
-    Request.CheckedMemory = CheckedMemory;
-    if (Error Err = vgpu::checkLimits(Request))
-      return Fail(std::move(Err));
-    Request.SharedSize += Code.getGlobals().getSharedSize();
-    if (Request.SharedSize > vgpu::Arena::SharedSize)
-      return Fail(createStringError("the image has too much shared memory"));
-
-    auto Memory = takeArena();
-    if (!Memory)
-      return Memory.takeError();
-    Expected<vgpu::Counts> Result = vgpu::Machine(Request, **Memory).run();
-    const std::lock_guard<std::mutex> Lock(Mutex);
-    IdleArenas.push_back(std::move(*Memory));
-    if (!Result)
-      return Fail(Result.takeError());
-    return Result;
+        Options(Options), Kind(Kind),
+        CheckedMemory(Options.Check ? &Memory : nullptr),
+        GPU(Options, Kind, Memory) {
+    // The AMDGPU plugin's default. That of the CUDA plugin is a fixed number.
+    if (Kind.IsAMDGPU)
+      GridValues.GV_Default_Num_Teams = 4 * GPU.getNumProcessors();
   }
 
-  /// Add a line for a launch to the statistics.
-  Error record(const vgpu::Launch &Request, const vgpu::Counts &Totals) {
-    if (Options.StatisticsFile.empty())
-      return Error::success();
-    std::error_code Failure;
-    raw_fd_ostream File(Options.StatisticsFile, Failure, sys::fs::OF_Append);
-    if (!Failure) {
-      json::OStream Line(File);
-      Line.object([&] {
-        Line.attribute("kernel", Request.Name);
-        Line.attribute("teams", vgpu::getVolume(Request.Teams));
-        Line.attribute("threads", vgpu::getVolume(Request.Threads));
-        Line.attribute("barriers", Totals.Barriers);
-        Line.attribute("shuffles", Totals.Shuffles);
-        Line.attribute("atomics", Totals.Atomics);
-        Line.attribute("allocations", NumAllocations.exchange(0));
-        Line.attribute("copies", NumCopies.exchange(0));
-      });
-      File << '\n';
-      File.close();
-      Failure = File.error();
-      File.clear_error();
-    }
-    return Failure ? createFileError(Options.StatisticsFile, Failure)
-                   : Error::success();
+  static vgpu::Device &of(GenericDeviceTy &Device) {
+    return static_cast<VGPUDeviceTy &>(Device).GPU;
   }
 
   /// There is nothing to wait for, but only a queue gets synchronized, and that
@@ -132,10 +75,12 @@ public:
   Expected<DeviceImageTy *> loadBinaryImpl(const __tgt_device_image *Bitcode,
                                            int32_t Id) override {
     auto Image = std::make_unique<VGPUImageTy>(Id, *this, Bitcode);
-    if (Error Err = vgpu::Image::load(Image->getMemoryBuffer(), Kind, Options,
-                                      CheckedMemory)
-                        .moveInto(Image->Code))
-      return createStringError("virtual GPU: " + toString(std::move(Err)));
+    auto Code = GPU.load([&](LLVMContext &Context) {
+      return vgpu::readBitcode(Image->getMemoryBuffer(), Options, Context);
+    });
+    if (!Code)
+      return Code.takeError();
+    Image->Code = &*Code;
     return Images.emplace_back(std::move(Image)).get();
   }
 
@@ -154,34 +99,15 @@ public:
   }
 
   void *allocate(size_t Size, void *, TargetAllocTy Where) override {
-    const std::lock_guard<std::mutex> Lock(Mutex);
-    const bool IsLimited = Options.MemorySize && Where != TARGET_ALLOC_HOST;
-    if (!Size || (IsLimited && Size > *Options.MemorySize - BytesInUse))
-      return nullptr;
-    void *Memory = nullptr;
-    if (CheckedMemory)
-      Memory = CheckedMemory->allocate(Size, vgpu::Origin::Host);
-    else if (posix_memalign(&Memory, vgpu::AllocationAlignment,
-                            SaturatingAdd<uint64_t>(Size, Slack)))
-      return nullptr;
-    if (!Memory)
-      return nullptr;
-    if (IsLimited)
-      BytesInUse += LimitedSizes[Memory] = Size;
-    ++NumAllocations;
-    return std::memset(Memory, 0xA5, std::min<uint64_t>(Size, MaxGarbageSize));
+    using Place = vgpu::Device::Place;
+    if (Where == TARGET_ALLOC_HOST)
+      return GPU.allocate(Size, Place::Pinned);
+    return GPU.allocate(Size, Where == TARGET_ALLOC_SHARED ? Place::Managed
+                                                           : Place::Device);
   }
 
   int free(void *Memory, TargetAllocTy) override {
-    const std::lock_guard<std::mutex> Lock(Mutex);
-    BytesInUse -= LimitedSizes.lookup(Memory);
-    LimitedSizes.erase(Memory);
-    if (!CheckedMemory)
-      std::free(Memory);
-    else if (Memory && !CheckedMemory->free(static_cast<char *>(Memory),
-                                            vgpu::Origin::Host))
-      return OFFLOAD_FAIL;
-    return OFFLOAD_SUCCESS;
+    return !Memory || GPU.free(Memory) ? OFFLOAD_SUCCESS : OFFLOAD_FAIL;
   }
 
   /// A pool would hide from the checker where a block ends, and when.
@@ -301,12 +227,12 @@ private:
   }
 
   Error getDeviceHeapSize(uint64_t &Size) override {
-    Size = HeapSize;
+    Size = GPU.HeapSize;
     return Error::success();
   }
 
   Error setDeviceHeapSize(uint64_t Size) override {
-    HeapSize = Size;
+    GPU.HeapSize = Size;
     return Error::success();
   }
 
@@ -315,7 +241,7 @@ private:
 
   Error copy(void *To, const void *From, int64_t Size,
              AsyncInfoWrapperTy &AsyncInfo) {
-    ++NumCopies;
+    GPU.countCopy();
     std::memmove(To, From, Size);
     return complete(AsyncInfo);
   }
@@ -328,43 +254,30 @@ private:
       vgpu::Launch Request;
       Request.Name = Name;
       Request.Code = *Kernel;
-      if (Error Err = run(Code, Request).takeError())
+      if (Error Err = GPU.run(Code, Request).takeError())
         return Err;
     }
     return Error::success();
   }
 
-  /// Launches from several host threads run side by side, each in its arena.
-  Expected<std::unique_ptr<vgpu::Arena>> takeArena() {
-    const std::lock_guard<std::mutex> Lock(Mutex);
-    if (IdleArenas.empty())
-      return vgpu::Arena::create();
-    return IdleArenas.pop_back_val();
-  }
-
   const vgpu::Options &Options;
   const vgpu::GPUKind Kind;
   vgpu::MemoryMap *const CheckedMemory;
-  uint64_t HeapSize = 512 << 20;
+  vgpu::Device GPU;
   SmallVector<std::unique_ptr<VGPUImageTy>> Images;
-
-  std::mutex Mutex;
-  SmallVector<std::unique_ptr<vgpu::Arena>> IdleArenas;
-  /// The allocations that count toward Options.MemorySize.
-  DenseMap<void *, uint64_t> LimitedSizes;
-  uint64_t BytesInUse = 0;
-
-  /// Since the last launch.
-  std::atomic<uint64_t> NumAllocations = 0;
-  std::atomic<uint64_t> NumCopies = 0;
 };
 
 class VGPUKernelTy final : public GenericKernelTy {
 public:
   explicit VGPUKernelTy(const char *Name) : GenericKernelTy(Name) {}
 
-  Error initImpl(GenericDeviceTy &, DeviceImageTy &Image) override {
-    return VGPUImageTy::of(Image).findKernel(getName()).moveInto(Code);
+  Error initImpl(GenericDeviceTy &Device, DeviceImageTy &Image) override {
+    if (Error Err = VGPUImageTy::of(Image).findKernel(getName()).moveInto(Code))
+      return Err;
+    // Only the CUDA plugin asks its driver for the kernel's own limit.
+    if (!VGPUDeviceTy::of(Device).getKind().IsAMDGPU)
+      MaxNumThreads = std::min(MaxNumThreads, Code.MaxThreads);
+    return Error::success();
   }
 
   Error launchImpl(GenericDeviceTy &GenericDevice, uint32_t NumThreads,
@@ -384,10 +297,8 @@ public:
     Request.Threads = getDimensions(NumThreads, KernelArgs.ThreadLimit);
     Request.SharedSize =
         std::max(KernelArgs.DynCGroupMem, Device.getDynamicMemorySize());
-    auto Totals = Device.run(VGPUImageTy::of(getImage()), Request);
-    if (!Totals)
-      return Totals.takeError();
-    if (Error Err = Device.record(Request, *Totals))
+    if (Error Err = VGPUDeviceTy::of(Device).runAndRecord(
+            VGPUImageTy::of(getImage()), Request))
       return Err;
     return Device.complete(AsyncInfo);
   }
@@ -396,7 +307,7 @@ public:
   Error printLaunchInfoDetails(GenericDeviceTy &Device,
                                KernelArgsTy &KernelArgs, uint32_t NumThreads,
                                uint64_t NumBlocks) const override {
-    if (static_cast<VGPUDeviceTy &>(Device).isAMDGPU())
+    if (VGPUDeviceTy::of(Device).getKind().IsAMDGPU)
       INFO(OMP_INFOTYPE_PLUGIN_KERNEL, Device.getDeviceId(),
            "#Args: %u Teams x Thrds: %4lux%4u (MaxFlatWorkGroupSize: %u)\n",
            KernelArgs.NumArgs, NumBlocks, NumThreads, Code.MaxThreads);
@@ -404,13 +315,9 @@ public:
   }
 
 private:
-  /// As on an H100 or on one die of an MI250X, so that default grids are real.
   uint64_t getResidentBlocks(GenericDeviceTy &Device,
                              uint32_t NumThreads) const override {
-    const uint64_t NumWarps = divideCeil(NumThreads, Device.getWarpSize());
-    if (static_cast<VGPUDeviceTy &>(Device).isAMDGPU())
-      return 110 * (32 / NumWarps);
-    return 132 * std::min<uint64_t>(64 / NumWarps, 32);
+    return VGPUDeviceTy::of(Device).getResidentTeams(NumThreads);
   }
 
   /// In a generic kernel, the main thread meets the others from its own code,
@@ -478,8 +385,7 @@ public:
     if (Kind && Kind->IsAMDGPU && Options.ZeroCopy)
       requireUnifiedMemory();
     return new VGPUDeviceTy(Plugin, DeviceId, NumDevices, Options,
-                            Kind.value_or(vgpu::GPUKind()),
-                            Options.Check ? &Memory : nullptr);
+                            Kind.value_or(vgpu::GPUKind()), Memory);
   }
 
   bool isDataExchangable(int32_t, int32_t) override { return true; }

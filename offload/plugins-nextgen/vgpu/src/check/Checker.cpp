@@ -41,15 +41,10 @@ void Checker::passBarrier(const Team &T, ArrayRef<LaneMask> Lanes) {
   Order.passBarrier(T, Lanes);
 }
 
-void *Checker::allocate(uint64_t Size) {
-  return M.getLaunch().CheckedMemory->allocate(Size, Origin::Kernel);
-}
-
-void Checker::free(const char *Address) {
-  if (const auto Size =
-          M.getLaunch().CheckedMemory->free(Address, Origin::Kernel))
+void Checker::free(const char *Address, std::optional<uint64_t> Size) {
+  if (Size)
     Races.forget(Address, *Size);
-  else if (Address)
+  else
     Bounds.reportFree(getFrame().Where);
 }
 

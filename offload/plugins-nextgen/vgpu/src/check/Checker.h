@@ -33,8 +33,8 @@ public:
   void readLane(unsigned Source, bool IsActive) {
     Shuffles.readLane(M.getThread(), Source, IsActive);
   }
-  void *allocate(uint64_t Size);
-  void free(const char *Address);
+  /// There is no \p Size if the heap did not know the block.
+  void free(const char *Address, std::optional<uint64_t> Size);
   /// The machine reads memory on the thread's behalf.
   void read(const char *Address, uint64_t Size);
 

@@ -22,25 +22,24 @@
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
 
-void omp::target::vgpu::promoteVariables(Module &M) {
+void omp::target::vgpu::promoteVariables(Function &F) {
+  if (F.isDeclaration())
+    return;
   // An aggregate in a register would have one taint for all of its members, so
   // each is made to escape for the time being.
   SmallVector<Instruction *> Escapes;
-  for (Function &F : M)
-    for (Instruction &I : instructions(F))
-      if (auto *Variable = dyn_cast<AllocaInst>(&I);
-          Variable && Variable->getAllocatedType()->isAggregateType())
-        Escapes.push_back(new PtrToIntInst(
-            Variable, Type::getInt64Ty(M.getContext()), "", I.getNextNode()));
+  for (Instruction &I : instructions(F))
+    if (auto *Variable = dyn_cast<AllocaInst>(&I);
+        Variable && Variable->getAllocatedType()->isAggregateType())
+      Escapes.push_back(new PtrToIntInst(
+          Variable, Type::getInt64Ty(F.getContext()), "", I.getNextNode()));
 
   FunctionAnalysisManager Analyses;
   Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
   Analyses.registerPass([] { return TargetIRAnalysis(); });
   Analyses.registerPass([] { return AssumptionAnalysis(); });
   Analyses.registerPass([] { return DominatorTreeAnalysis(); });
-  for (Function &F : M)
-    if (!F.isDeclaration())
-      SROAPass(SROAOptions::PreserveCFG).run(F, Analyses);
+  SROAPass(SROAOptions::PreserveCFG).run(F, Analyses);
   for (Instruction *Escape : Escapes)
     Escape->eraseFromParent();
 }

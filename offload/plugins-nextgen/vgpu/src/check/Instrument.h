@@ -17,8 +17,8 @@ namespace llvm::omp::target::vgpu {
 
 /// Unoptimized code keeps every variable on the stack, where each access would
 /// cost the checker a call. Move the scalars that no other thread can see to
-/// registers. \p M still has the GPU's types.
-void promoteVariables(Module &M);
+/// registers. \p F still has the GPU's types.
+void promoteVariables(Function &F);
 
 /// \p M has its layout fixed, and still has the GPU's intrinsics.
 void instrument(Module &M);

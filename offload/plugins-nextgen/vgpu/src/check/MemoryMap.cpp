@@ -53,11 +53,11 @@ std::map<const char *, Block>::iterator MemoryMap::findLive(const char *Address,
                                                             : Blocks.end();
 }
 
-std::optional<uint64_t> MemoryMap::free(const char *Address, Origin From) {
+void MemoryMap::free(const char *Address, Origin From) {
   const std::lock_guard<std::mutex> Lock(Mutex);
   const auto Found = findLive(Address, From);
   if (Found == Blocks.end())
-    return std::nullopt;
+    return;
   Block &B = Found->second;
   B.IsLive = false;
   ++Version;
@@ -74,7 +74,6 @@ std::optional<uint64_t> MemoryMap::free(const char *Address, Origin From) {
     std::free(Freed.front());
     Freed.pop_front();
   }
-  return B.Size;
 }
 
 void MemoryMap::add(Block New) {

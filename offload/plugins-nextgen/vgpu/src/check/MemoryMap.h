@@ -53,9 +53,7 @@ public:
   ~MemoryMap();
 
   char *allocate(uint64_t Size, Origin From);
-  /// Return the block's size, or nothing if it is not a live one of that
-  /// origin.
-  std::optional<uint64_t> free(const char *Address, Origin From);
+  void free(const char *Address, Origin From);
 
   /// Record memory that someone else owns.
   void add(Block New);

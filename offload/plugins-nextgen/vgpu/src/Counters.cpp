@@ -1,0 +1,77 @@
+//===- Counters.cpp - Makes device code count what it does ----------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// For the statistics. A block's instructions are counted before the machine
+// adds any of its own, and the count waits on the block's terminator.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering.h"
+#include "Operations.h"
+
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace llvm::omp::target::vgpu;
+
+static constexpr StringLiteral CountName = "vgpu.instructions";
+
+void omp::target::vgpu::setInstructionCount(BasicBlock &Block, unsigned Count) {
+  LLVMContext &C = Block.getContext();
+  Block.getTerminator()->setMetadata(
+      CountName, MDNode::get(C, ConstantAsMetadata::get(ConstantInt::get(
+                                    Type::getInt32Ty(C), Count))));
+}
+
+/// Whether a back end makes no instruction of \p I.
+static bool isFree(const Instruction &I) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return isa<PHINode, AllocaInst>(I) || (Call && Call->isAssumeLikeIntrinsic());
+}
+
+void omp::target::vgpu::countInstructions(Module &M) {
+  for (Function &F : M)
+    for (BasicBlock &Block : F)
+      if (!Block.getTerminator()->hasMetadata(CountName))
+        setInstructionCount(Block, Block.size() - count_if(Block, isFree));
+}
+
+static void countAccesses(Instruction &I) {
+  IRBuilder<> B(&I);
+  auto Count = [&](Value *Address, auto Size) {
+    if (!isa<AllocaInst>(Address->stripInBoundsOffsets()))
+      callHost(B, ops::countAccess, Address, Size);
+  };
+  if (isa<LoadInst, StoreInst>(I))
+    Count(getLoadStorePointerOperand(&I),
+          I.getDataLayout()
+              .getTypeStoreSize(getLoadStoreType(&I))
+              .getFixedValue());
+  if (auto *Copy = dyn_cast<MemTransferInst>(&I))
+    Count(Copy->getRawSource(), Copy->getLength());
+  if (auto *Fill = dyn_cast<MemIntrinsic>(&I))
+    Count(Fill->getRawDest(), Fill->getLength());
+}
+
+void omp::target::vgpu::addCounters(Module &M) {
+  for (Function &F : M) {
+    for (BasicBlock &Block : F) {
+      unsigned NumDivisions = 0;
+      for (Instruction &I : Block) {
+        NumDivisions += I.isIntDivRem();
+        countAccesses(I);
+      }
+      const MDNode *Count = Block.getTerminator()->getMetadata(CountName);
+      auto *NumInstructions =
+          mdconst::extract<ConstantInt>(Count->getOperand(0));
+      IRBuilder<> B(Block.getTerminator());
+      if (!NumInstructions->isZero())
+        callHost(B, ops::countBlock, NumInstructions, NumDivisions);
+    }
+  }
+}
