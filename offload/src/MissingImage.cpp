@@ -7,20 +7,22 @@
 //===----------------------------------------------------------------------===//
 
 #include "MissingImage.h"
+#include "JITTargets.h"
 #include "OffloadPolicy.h"
 #include "PluginManager.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Object/ObjectFile.h"
+#include "llvm/TargetParser/TargetParser.h"
 
 using namespace llvm;
 
-/// The processor of machine code, or the triple of bitcode.
+/// The processor of machine code or of bitcode.
 static std::string getTarget(MemoryBufferRef Image) {
-  if (auto Triple = expectedToStdOptional(getBitcodeTargetTriple(Image)))
-    return *Triple;
+  if (auto Processor = expectedToStdOptional(
+          omp::target::getBitcodeProcessor(Image.getBuffer())))
+    return *Processor;
   auto Object =
       expectedToStdOptional(object::ObjectFile::createObjectFile(Image));
   if (!Object)
@@ -47,6 +49,12 @@ static std::string describeImages(PluginManager &Manager,
   return join(Names, ", ");
 }
 
+static std::string getAdvice(StringRef GPU) {
+  if (GPU.starts_with("gfx") && !AMDGPU::parseArchAMDGCN(GPU.split(':').first))
+    return "the AMDGPU back end of LLVM 19 does not have this chip";
+  return ("compile with --offload-arch=" + GPU).str();
+}
+
 void warnOfMissingImage(PluginManager &Manager, __tgt_bin_desc &Desc) {
   if (Manager.plugins().empty() || __kmpc_get_target_offload() == tgt_disabled)
     return;
@@ -67,7 +75,7 @@ void warnOfMissingImage(PluginManager &Manager, __tgt_bin_desc &Desc) {
       if (!GPU.empty() && Seen.insert(GPU).second)
         errs() << "omptarget warning: the " << GPU
                << " GPU is not used, because the device code is for " << Images
-               << "; compile with --offload-arch=" << GPU << '\n';
+               << "; " << getAdvice(GPU) << '\n';
     }
   }
 }

@@ -29,13 +29,19 @@ static uint32_t getFirstLanes(uint32_t Count) {
   return Count < 32 ? (1U << Count) - 1 : ~0U;
 }
 
-#if defined(__AMDGCN__) && !defined(__GFX7__)
+#ifdef __AMDGCN__
+// Clang's builtin asks for a processor that has DPP. On one that does not, the
+// link replaces the intrinsic.
+extern "C" int32_t
+updateDPP(int32_t Old, int32_t Word, int32_t Control, int32_t RowMask,
+          int32_t BankMask,
+          bool BoundControl) __asm("llvm.amdgcn.update.dpp.i32");
+
 /// DPP reads another lane of the same row of 16 without a trip through LDS.
 template <int Distance> static int32_t shiftInRow(int32_t Word) {
   constexpr int RowShiftLeft = 0x100;
-  return __builtin_amdgcn_update_dpp(0, Word, RowShiftLeft + Distance,
-                                     /*row_mask=*/0xF, /*bank_mask=*/0xF,
-                                     /*bound_ctrl=*/true);
+  return updateDPP(0, Word, RowShiftLeft + Distance, /*RowMask=*/0xF,
+                   /*BankMask=*/0xF, /*BoundControl=*/true);
 }
 #endif
 
@@ -58,7 +64,7 @@ uint32_t __kmpc_gpu_num_teams() { return mapping::getNumberOfBlocksInKernel(); }
 /// that is one of the callers.
 int32_t __kmpc_gpu_shuffle_down(int32_t Word, uint32_t Distance,
                                 uint32_t NumLanes) {
-#if defined(__AMDGCN__) && !defined(__GFX7__)
+#ifdef __AMDGCN__
   switch (Distance) {
   case 1:
     return shiftInRow<1>(Word);

@@ -53,3 +53,19 @@ if(NOT LLVM_LINK_LLVM_DYLIB)
                                   ipo native)
   target_link_libraries(omptarget.rtl.vgpu PRIVATE ${vgpu_llvm_libs})
 endif()
+
+# A stand-in for the CUDA driver, for tests. It is not installed.
+if(LLVM_INCLUDE_TESTS)
+  add_library(omptarget.mock.cuda SHARED mock/Cubin.cpp mock/Driver.cpp)
+  llvm_update_compile_flags(omptarget.mock.cuda)
+  target_include_directories(omptarget.mock.cuda PRIVATE
+    src ${LIBOMPTARGET_LLVM_INCLUDE_DIRS})
+  target_link_libraries(omptarget.mock.cuda PRIVATE
+    omptarget.rtl.vgpu -Wl,--exclude-libs,ALL)
+  set_target_properties(omptarget.mock.cuda PROPERTIES
+    OUTPUT_NAME cuda
+    SOVERSION 1
+    CXX_VISIBILITY_PRESET hidden
+    INSTALL_RPATH ${LLVM_LIBRARY_DIR}
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock)
+endif()

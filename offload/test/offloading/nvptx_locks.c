@@ -4,7 +4,7 @@
 // RUN: env LIBOMPTARGET_VGPU_CHECK=1 %libomptarget-run-generic | %fcheck-generic
 // RUN: %libomptarget-compileopt-generic
 // RUN: env LIBOMPTARGET_VGPU_CHECK=1 %libomptarget-run-generic | %fcheck-generic
-// REQUIRES: nvidiagpu
+// REQUIRES: gpu
 
 #include <omp.h>
 #include <stdio.h>

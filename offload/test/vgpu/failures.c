@@ -1,7 +1,9 @@
 // What cannot go on ends the program, with a message.
 
 // RUN: %libomptarget-compileopt-generic -g
-// RUN: %not --crash %t a 2>&1 | %fcheck-generic --check-prefix=ASSEMBLY
+// RUN: %not --crash env LIBOMPTARGET_VGPU_PTX=0 %t a 2>&1 | %fcheck-generic --check-prefix=ASSEMBLY
+// RUN: %if nvidiagpu %{ \
+// RUN:   %not --crash env LIBOMPTARGET_VGPU_PTX=1 %t a 2>&1 | %fcheck-generic --check-prefix=PTX %}
 // RUN: %not --crash %t i 2>&1 | %fcheck-generic --check-prefix=INTRINSIC
 // RUN: %not --crash %t f 2>&1 | %fcheck-generic --check-prefix=FUNCTION
 // RUN: %not --crash %t v 2>&1 | %fcheck-generic --check-prefix=VARIABLE
@@ -20,6 +22,7 @@ extern int DefinedNowhere;
 
 static void runOn(char Case) {
 #if defined(__NVPTX__) || defined(__AMDGCN__)
+  // PTX: failures.c:[[#@LINE+3]]: the virtual GPU does not know the PTX instruction 'mystery'
   // ASSEMBLY: failures.c:[[#@LINE+2]]: the virtual GPU does not know the inline assembly 'mystery;'
   if (Case == 'a')
     __asm__ volatile("mystery;");

@@ -2,6 +2,7 @@
 
 // RUN: %libomptarget-compilexx-run-and-check-generic
 // RUN: %libomptarget-compileoptxx-run-and-check-generic
+// RUN: env LIBOMPTARGET_VGPU_PTX=1 %t | %fcheck-generic
 // REQUIRES: vgpu
 
 #include <cstdio>

@@ -1,9 +1,11 @@
 // The device's math library agrees with the host's.
 
 // RUN: %offload-cc -fopenmp-target-jit -O2 %s -o %t -lm && %t | %fcheck-generic
+// RUN: env LIBOMPTARGET_VGPU_PTX=1 %t | %fcheck-generic
 // Without CUDA there is no libdevice.
 // RUN: %offload-cc -fopenmp-target-jit --cuda-path=%S %s -o %t -lm
 // RUN: %t | %fcheck-generic
+// RUN: env LIBOMPTARGET_VGPU_PTX=1 %t | %fcheck-generic
 // REQUIRES: vgpu
 // CHECK: 0 of 336 differ
 

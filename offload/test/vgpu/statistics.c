@@ -24,5 +24,5 @@ int main(void) {
 }
 
 // CHECK:      {"kernel":"__omp_offloading_{{.*}}_main_l11",
-// CHECK-NEXT: {"kernel":"__omp_offloading_{{.*}}_main_l14","teams":3,"threads":64,"barriers":3,"shuffles":{{6|3}},"atomics":192,"allocations":2,"copies":2}
+// CHECK-NEXT: {"kernel":"__omp_offloading_{{.*}}_main_l14","teams":3,"threads":64,"barriers":3,"shuffles":{{6|3}},"atomics":192,"instructions":{{[0-9]+}},"accesses":{{[0-9]+}},"bytes":{{[0-9]+}},"divisions":0,"allocations":2,"copies":2}
 // CHECK-NOT:  {

@@ -1,5 +1,6 @@
 // RUN: %libomptarget-compileopt-generic -Xopenmp-target --cuda-feature=+ptx80
 // RUN: %libomptarget-run-generic | %fcheck-generic
+// RUN: env LIBOMPTARGET_VGPU_PTX=1 %t | %fcheck-generic
 // REQUIRES: vgpu, nvidiagpu
 
 #include <omp.h>

@@ -160,10 +160,15 @@ void omp::gpu::emitBinUpdate(IRBuilderBase &B, AtomicRMWInst::BinOp Operation,
   LLVMContext &C = B.getContext();
   const bool IsAMD = Triple(getModule(B).getTargetTriple()).isAMDGCN();
   Bin = B.CreateAddrSpaceCast(Bin, B.getPtrTy());
+  // The original may be in host memory. AMDGPU gets there with an addition or a
+  // cmpxchg loop, and makes such a loop of the other integer operations only at
+  // system scope.
+  const bool StaysOnDevice = IsAMD && (Operation == AtomicRMWInst::Add ||
+                                       AtomicRMWInst::isFPOperation(Operation));
   auto UpdateAtomically = [&] {
     B.CreateAtomicRMW(Operation, Bin, Operand, MaybeAlign(),
                       AtomicOrdering::Monotonic,
-                      C.getOrInsertSyncScopeID(IsAMD ? "agent" : ""))
+                      C.getOrInsertSyncScopeID(StaysOnDevice ? "agent" : ""))
         ->setMetadata(BinUpdateName, MDNode::get(C, {}));
   };
   if (!MayBeOnStack)

@@ -167,12 +167,12 @@ Error Device::runAndRecord(const Image &Code, const Launch &Request) {
       Line.attribute("barriers", Totals->Barriers);
       Line.attribute("shuffles", Totals->Shuffles);
       Line.attribute("atomics", Totals->Atomics);
-      Line.attribute("allocations", NumAllocations.exchange(0));
-      Line.attribute("copies", NumCopies.exchange(0));
       Line.attribute("instructions", Totals->Instructions);
       Line.attribute("accesses", Totals->Accesses);
       Line.attribute("bytes", Totals->Bytes);
       Line.attribute("divisions", Totals->Divisions);
+      Line.attribute("allocations", NumAllocations.exchange(0));
+      Line.attribute("copies", NumCopies.exchange(0));
     });
     File << '\n';
     File.close();

@@ -132,6 +132,7 @@ void Image::describeKernels(Module &M, ArrayRef<Function *> Kernels) {
           mdconst::extract<ConstantInt>(Id->getOperand(0))->getZExtValue();
     Description.MaxThreads = getMaxThreads(*F);
     Description.StaticSharedSize = SharedSizes.lookup(F);
+    Description.IsFromPTX = F->hasFnAttribute(FromPTXAttribute);
   }
 }
 

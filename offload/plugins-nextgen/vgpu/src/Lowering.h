@@ -27,6 +27,8 @@ namespace llvm::omp::target::vgpu {
 inline constexpr unsigned SharedAddressSpace = 3;
 inline constexpr unsigned LocalAddressSpace = 5;
 
+/// The reader of PTX marks its kernels with this.
+inline constexpr StringLiteral FromPTXAttribute = "vgpu-from-ptx";
 /// What the reader of PTX makes of a kernel's `.maxntid`.
 inline constexpr StringLiteral MaxThreadsAttribute = "vgpu-max-threads";
 

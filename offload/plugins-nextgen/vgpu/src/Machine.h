@@ -62,6 +62,7 @@ struct Kernel {
   /// The most threads that it was compiled for.
   unsigned MaxThreads = MaxTeamSize;
   uint64_t StaticSharedSize = 0;
+  bool IsFromPTX = false;
 };
 
 /// Who must come to a barrier, for the checker. The hardware asks for nothing.

@@ -4,7 +4,7 @@
 // DEFINE: %{build} = %libomptarget-compileopt-generic -g
 // DEFINE: %{race} = %not %t 2>&1 | %fcheck-generic
 // RUN: %{build} -DTEAMS=2 -DRELEASE=DEVICE -DACQUIRE=DEVICE && %t
-// RUN: env LIBOMPTARGET_VGPU_SEED=1 %t
+// RUN: env LIBOMPTARGET_VGPU_SEED=1 LIBOMPTARGET_VGPU_PTX=1 %t
 // RUN: %{build} -DTEAMS=1 -DRELEASE=TEAM -DACQUIRE=TEAM && %t
 // RUN: %{build} -DTEAMS=2 -DRELEASE=NONE -DACQUIRE=DEVICE && %{race}
 // RUN: %{build} -DTEAMS=2 -DRELEASE=DEVICE -DACQUIRE=NONE && %{race}

@@ -4,6 +4,8 @@
 // RUN: %not %t 2>&1 | %fcheck-generic --implicit-check-not="virtual GPU"
 // RUN: %libomptarget-compileopt-generic -g
 // RUN: %not %t 2>&1 | %fcheck-generic --implicit-check-not="virtual GPU"
+// RUN: %not env LIBOMPTARGET_VGPU_PTX=1 %t 2>&1 \
+// RUN:   | %fcheck-generic --implicit-check-not="virtual GPU"
 // RUN: %not env LIBOMPTARGET_VGPU_SEED=7 %t 2>&1 \
 // RUN:   | %fcheck-generic --check-prefix=COUNT
 // RUN: env LIBOMPTARGET_VGPU_CHECK=0 %t

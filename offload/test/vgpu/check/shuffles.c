@@ -5,6 +5,7 @@
 // RUN: %t -
 // RUN: %libomptarget-compileopt-generic -g
 // RUN: %not %t u 2>&1 | %fcheck-generic
+// RUN: %not env LIBOMPTARGET_VGPU_PTX=1 %t u 2>&1 | %fcheck-generic
 // RUN: %t -
 
 #include <ompx.h>

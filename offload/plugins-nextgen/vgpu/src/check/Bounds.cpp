@@ -87,6 +87,13 @@ bool BoundsCheck::lookUp(const Access &A) {
   }
   if (const Range Inside = {B->Address, B->Size}; B->IsLive && Inside.holds(A))
     return remember(Inside);
+  // The back end makes an atomic on a byte of one on the word around it.
+  const Range Words = {
+      B->Address - reinterpret_cast<uintptr_t>(B->Address) % 4,
+      alignTo(B->Size + reinterpret_cast<uintptr_t>(B->Address) % 4, 4)};
+  if (M.getLaunch().Code.IsFromPTX && A.Reach != Scope::Thread && B->IsLive &&
+      Words.holds(A))
+    return true;
 
   report(A, "the address is at offset " + Twine(A.Address - B->Address) +
                 " of " + describeBlock(*B));

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "JITTargets.h"
 #include "Reader.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -57,16 +58,10 @@ createTargetMachine(const Module &M, unsigned OptLevel) {
       TargetRegistry::lookupTarget(M.getTargetTriple(), Problem);
   if (!NVPTX)
     return createStringError(Problem);
-  // The back end takes one processor for the whole module.
-  const auto Kernel =
-      find_if(M, [](const Function &F) { return F.hasFnAttribute("kernel"); });
-  auto Get = [&](StringRef Name) {
-    return Kernel == M.end() ? ""
-                             : Kernel->getFnAttribute(Name).getValueAsString();
-  };
   return std::unique_ptr<TargetMachine>(NVPTX->createTargetMachine(
-      M.getTargetTriple(), Get("target-cpu"), Get("target-features"),
-      TargetOptions(), std::nullopt, std::nullopt,
+      M.getTargetTriple(), omp::target::getTargetAttribute(M, "target-cpu"),
+      omp::target::getTargetAttribute(M, "target-features"), TargetOptions(),
+      std::nullopt, std::nullopt,
       *CodeGenOpt::getLevel(static_cast<int>(OptLevel))));
 }
 

@@ -136,8 +136,10 @@ private:
     if (!R.Body)
       Link = GlobalValue::ExternalLinkage;
     Function *F = Function::Create(Ty, Link, R.Name, M);
-    if (R.IsKernel)
+    if (R.IsKernel) {
       F->addFnAttr("kernel");
+      F->addFnAttr(FromPTXAttribute);
+    }
     if (R.MaxThreads)
       F->addFnAttr(MaxThreadsAttribute, std::to_string(R.MaxThreads));
   }
