@@ -30,18 +30,14 @@ static uint32_t getFirstLanes(uint32_t Count) {
 }
 
 #ifdef __AMDGCN__
-// Clang's builtin asks for a processor that has DPP. On one that does not, the
-// link replaces the intrinsic.
-extern "C" int32_t
-updateDPP(int32_t Old, int32_t Word, int32_t Control, int32_t RowMask,
-          int32_t BankMask,
-          bool BoundControl) __asm("llvm.amdgcn.update.dpp.i32");
-
-/// DPP reads another lane of the same row of 16 without a trip through LDS.
-template <int Distance> static int32_t shiftInRow(int32_t Word) {
+/// DPP reads another lane of the same row of 16 without a trip through LDS. For
+/// a chip that lacks it, the link replaces the intrinsic.
+template <int Distance>
+[[gnu::target("dpp")]] static int32_t shiftInRow(int32_t Word) {
   constexpr int RowShiftLeft = 0x100;
-  return updateDPP(0, Word, RowShiftLeft + Distance, /*RowMask=*/0xF,
-                   /*BankMask=*/0xF, /*BoundControl=*/true);
+  return __builtin_amdgcn_update_dpp(0, Word, RowShiftLeft + Distance,
+                                     /*row_mask=*/0xF, /*bank_mask=*/0xF,
+                                     /*bound_ctrl=*/true);
 }
 #endif
 

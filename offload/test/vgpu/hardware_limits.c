@@ -1,19 +1,21 @@
 // What a GPU refuses, the machine refuses too, at both levels.
 
-// RUN: %libomptarget-compileopt-generic -g
+// A bare kernel has no limit on its threads but that of the default attribute.
+// RUN: %libomptarget-compileopt-generic -g -Xclang -default-function-attr \
+// RUN:   -Xclang amdgpu-flat-work-group-size=1,64
 // DEFINE: %{fails} = %not --crash env LIBOMPTARGET_VGPU_PTX=0 %t
 // DEFINE: %{ptx-fails} = %not --crash env LIBOMPTARGET_VGPU_PTX=1 %t
 // DEFINE: %{with} = 2>&1 | %fcheck-generic --check-prefix
 // RUN: %{fails} a %{with}=ATOMIC
 // RUN: %{fails} s %{with}=STATIC
 // RUN: %{fails} d %{with}=DYNAMIC
-// RUN: %{fails} t %{with}=THREADS
 // RUN: %if nvidiagpu %{ \
 // RUN:   %{fails} l %{with}=LOAD && %{ptx-fails} l %{with}=LOAD && \
 // RUN:   %{ptx-fails} a %{with}=ATOMIC && %{ptx-fails} s %{with}=STATIC && \
-// RUN:   %{ptx-fails} t %{with}=THREADS && \
 // RUN:   %t h %{with}=HEAP && env LIBOMPTARGET_VGPU_PTX=1 %t h %{with}=HEAP \
-// RUN: %} %else %{ %t l && %{fails} p %{with}=PCIE %}
+// RUN: %} %else %{ \
+// RUN:   %t l && %{fails} t %{with}=THREADS && %{fails} p %{with}=PCIE \
+// RUN: %}
 // RUN: %t -
 // REQUIRES: vgpu
 
@@ -55,9 +57,7 @@ int main(int Count, char **Arguments) {
 
   // THREADS: impossible launch: 65 x 1 x 1 threads; the limit is 64, which the kernel was compiled for
   const int Threads = Case == 't' ? 65 : 64;
-#pragma omp target teams ompx_bare num_teams(1) thread_limit(Threads)          \
-    ompx_attribute(__attribute__((launch_bounds(64),                           \
-                                      amdgpu_flat_work_group_size(1, 64))))
+#pragma omp target teams ompx_bare num_teams(1) thread_limit(Threads)
   ;
 
   // HEAP: 8 blocks of 1 MiB

@@ -177,13 +177,13 @@ Status cuDeviceGetAttribute(int *Value, int Attribute, int) {
 Status cuDevicePrimaryCtxGetState(int, unsigned *Flags, int *IsActive) {
   return *Flags = 0, *IsActive = 0, Success;
 }
-Status cuDevicePrimaryCtxSetFlags(int, unsigned) { return Success; }
+Status cuDevicePrimaryCtxSetFlags_v2(int, unsigned) { return Success; }
 Status cuDevicePrimaryCtxRetain(Context **Result, int) {
   return *Result = &getContext(), Success;
 }
 Status cuCtxSetCurrent(Context *New) { return Current = New, Success; }
 
-Status cuDevicePrimaryCtxRelease(int) {
+Status cuDevicePrimaryCtxRelease_v2(int) {
   return inAnyContext([](Context &C) {
     C.drain();
     C.flush();
@@ -214,32 +214,35 @@ Status cuCtxSetLimit(int Limit, size_t Value) {
 
 // Memory.
 
-Status cuMemAlloc(void **Address, size_t Size) {
+Status cuMemAlloc_v2(void **Address, size_t Size) {
   return allocate(Address, Size, Device::Place::Device);
 }
-Status cuMemAllocHost(void **Address, size_t Size) {
+Status cuMemAllocHost_v2(void **Address, size_t Size) {
   return allocate(Address, Size, Device::Place::Pinned);
 }
 Status cuMemAllocManaged(void **Address, size_t Size, unsigned) {
   return allocate(Address, Size, Device::Place::Managed);
 }
 
-Status cuMemFree(void *Address) {
+Status cuMemFree_v2(void *Address) {
   return inContext([&](Context &C) {
     C.drain();
     C.Allocations.erase(Address);
     return C.GPU.free(Address) ? Success : InvalidValue;
   });
 }
-Status cuMemFreeHost(void *Address) { return cuMemFree(Address); }
+Status cuMemFreeHost(void *Address) { return cuMemFree_v2(Address); }
 
-Status cuMemcpyHtoDAsync(void *To, const void *From, size_t Size, Stream *S) {
+Status cuMemcpyHtoDAsync_v2(void *To, const void *From, size_t Size,
+                            Stream *S) {
   return copy(To, From, Size, *S, /*OnHost=*/From);
 }
-Status cuMemcpyDtoHAsync(void *To, const void *From, size_t Size, Stream *S) {
+Status cuMemcpyDtoHAsync_v2(void *To, const void *From, size_t Size,
+                            Stream *S) {
   return copy(To, From, Size, *S, /*OnHost=*/To);
 }
-Status cuMemcpyDtoDAsync(void *To, const void *From, size_t Size, Stream *S) {
+Status cuMemcpyDtoDAsync_v2(void *To, const void *From, size_t Size,
+                            Stream *S) {
   return copy(To, From, Size, *S, /*OnHost=*/nullptr);
 }
 
@@ -249,7 +252,7 @@ Status cuStreamCreate(Stream **Result, unsigned) {
   return inContext(
       [&](Context &C) { return *Result = &C.Streams.emplace_back(), Success; });
 }
-Status cuStreamDestroy(Stream *) { return Success; }
+Status cuStreamDestroy_v2(Stream *) { return Success; }
 
 Status cuStreamQuery(Stream *S) {
   return inAnyContext(
@@ -309,8 +312,8 @@ Status cuModuleUnload(Image *) {
   return inContext([](Context &C) { return C.drain(), C.flush(), Success; });
 }
 
-Status cuModuleGetGlobal(void **Address, size_t *Size, Image *Code,
-                         const char *Name) {
+Status cuModuleGetGlobal_v2(void **Address, size_t *Size, Image *Code,
+                            const char *Name) {
   const auto Found = Code->getGlobals().find(Name);
   if (!Found)
     return NotFound;
@@ -385,7 +388,7 @@ UNSUPPORTED(cuCtxEnablePeerAccess)
 UNSUPPORTED(cuCtxGetDevice)
 UNSUPPORTED(cuDeviceCanAccessPeer)
 UNSUPPORTED(cuDeviceGetName)
-UNSUPPORTED(cuDeviceTotalMem)
+UNSUPPORTED(cuDeviceTotalMem_v2)
 UNSUPPORTED(cuDriverGetVersion)
 UNSUPPORTED(cuMemAddressFree)
 UNSUPPORTED(cuMemAddressReserve)
@@ -393,13 +396,13 @@ UNSUPPORTED(cuMemAllocAsync)
 UNSUPPORTED(cuMemCreate)
 UNSUPPORTED(cuMemFreeAsync)
 UNSUPPORTED(cuMemGetAllocationGranularity)
-UNSUPPORTED(cuMemGetInfo)
+UNSUPPORTED(cuMemGetInfo_v2)
 UNSUPPORTED(cuMemMap)
 UNSUPPORTED(cuMemRelease)
 UNSUPPORTED(cuMemSetAccess)
 UNSUPPORTED(cuMemUnmap)
-UNSUPPORTED(cuMemcpyDtoH)
-UNSUPPORTED(cuMemcpyHtoD)
+UNSUPPORTED(cuMemcpyDtoH_v2)
+UNSUPPORTED(cuMemcpyHtoD_v2)
 UNSUPPORTED(cuMemcpyPeerAsync)
 }
 #pragma GCC visibility pop

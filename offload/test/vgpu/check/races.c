@@ -32,7 +32,7 @@ static void warps(void) {
     map(from : Seen)
   {
     if (ompx_thread_id_x() == 0)
-      Shared = 1;
+      Shared = ompx_block_dim_x();
     // CHECK:      virtual GPU: data race in kernel __omp_offloading_{{.*}}_warps_
     // CHECK-NEXT: read of 4 bytes of shared memory by team 0, thread 100 at {{.*}}races.c:[[#@LINE+3]]
     // CHECK-NEXT: earlier write by team 0, thread 0 at {{.*}}races.c:[[#@LINE-3]]
