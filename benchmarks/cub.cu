@@ -6,7 +6,7 @@
 
 #include <cub/device/device_histogram.cuh>
 #include <cub/device/device_reduce.cuh>
-#include <thrust/iterator/zip_iterator.h>
+#include <thrust/iterator/counting_iterator.h>
 
 static void require(cudaError_t Status) {
   if (Status == cudaSuccess)
@@ -28,9 +28,17 @@ template <typename T> static T *makeArray(long N, Values Kind) {
   return X;
 }
 
-struct Multiply {
-  __device__ double operator()(thrust::tuple<double, double> Pair) const {
-    return thrust::get<0>(Pair) * thrust::get<1>(Pair);
+/// CUB widens its loads only for a plain pointer to a built-in type. So each
+/// item of the dot product is two doubles of each array, in one load of 16
+/// bytes.
+struct MultiplyPairs {
+  const double2 *X;
+  const double2 *Y;
+
+  __device__ double operator()(int Index) const {
+    const double2 A = __ldg(X + Index);
+    const double2 B = __ldg(Y + Index);
+    return A.x * B.x + A.y * B.y;
   }
 };
 
@@ -70,8 +78,11 @@ template <typename T, int Factor> static T sum(const T *X, long N) {
 static double dot(const double *X, const double *Y, long N) {
   return run<double>([&](void *Storage, size_t &Size, double *Result) {
     return cub::DeviceReduce::TransformReduce(
-        Storage, Size, thrust::make_zip_iterator(X, Y), Result, int(N), Add(),
-        Multiply(), 0.0);
+        Storage, Size, thrust::counting_iterator<int>(0), Result, int(N / 2),
+        Add(),
+        MultiplyPairs{reinterpret_cast<const double2 *>(X),
+                      reinterpret_cast<const double2 *>(Y)},
+        0.0);
   });
 }
 

@@ -91,6 +91,10 @@ struct Answers {
 
 constexpr int SmallestLog = 10;
 
+#ifndef LARGEST_HISTOGRAM_LOG
+#define LARGEST_HISTOGRAM_LOG 30
+#endif
+
 inline long getLargestLength(int Argc, char **Argv) {
   const long Log = Argc == 2 ? std::strtol(Argv[1], nullptr, 10) : 0;
   if (Log < SmallestLog || Log > 30) {
@@ -178,7 +182,9 @@ template <typename F> void measureCases(long Largest, F More) {
     measure("max", N, 8, Right.Max, [&] { return largest(X, N); });
     measure("sum and max", N, 8, Right.getSumAndMax(),
             [&] { return sumAndMax(X, N); });
-    measure("histogram", N, 1, Right.Bins, [&] { return histogram(Bytes, N); });
+    if (N <= 1L << LARGEST_HISTOGRAM_LOG)
+      measure("histogram", N, 1, Right.Bins,
+              [&] { return histogram(Bytes, N); });
     More(Right, X);
   });
 }

@@ -1,7 +1,8 @@
 """What the benchmark programs print."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from statistics import median
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,21 @@ class Timing:
 def parse(build: str, output: str) -> list[Timing]:
     lines = (line for line in output.splitlines() if line.startswith("{") and line.endswith("}"))
     return [Timing(build, **json.loads(line)) for line in lines]
+
+
+def combine(timings: list[Timing]) -> list[Timing]:
+    """One timing for each build, case and size: the median of its rounds, right if all were."""
+    rounds: dict[tuple[str, str, int], list[Timing]] = {}
+    for timing in timings:
+        rounds.setdefault((timing.build, timing.case, timing.length), []).append(timing)
+    return [
+        replace(
+            group[0],
+            seconds=median(timing.seconds for timing in group),
+            right=all(timing.right for timing in group),
+        )
+        for group in rounds.values()
+    ]
 
 
 # The builds that are compared case by case. The others vary the first.

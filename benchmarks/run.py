@@ -1,64 +1,140 @@
 #!/usr/bin/env python3
-"""Run Warpfold's reduction tests and benchmark. This folder needs only a GPU's driver."""
+"""Run Warpfold's benchmark and reduction tests. This folder needs only a GPU's driver."""
 
 import argparse
 import dataclasses
 import json
 import os
+import re
 import subprocess
 import sys
 import tarfile
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
+import machine
 import plot
 import report
 import results
 
 HERE = Path(__file__).resolve().parent
-# What has not ended by then counts as failed, and the report is written anyway.
+# Seconds from the start. What has not ended by then counts as failed.
+TIMINGS_TIME_LIMIT = 330
 TIME_LIMIT = 450
 PROGRAM_TIME_LIMIT = 90
+# So many times each of ours, stock and CUB runs. Each goes first in one of the rounds.
+ROUNDS = 3
+
+Benchmark = dict[str, str]
+
+
+class Record:
+    """All that is known so far. The files are whole at any moment, should the run be cut off."""
+
+    def __init__(self, folder: Path, title: str, num_tests: int) -> None:
+        self.folder = folder
+        self.title = title
+        self.num_tests = num_tests
+        self.start = time.monotonic()
+        self.machine: list[str] = []
+        self.rounds: list[results.Timing] = []
+        self.problems: list[str] = []
+        self.passed = 0
+
+    @property
+    def failures(self) -> list[str]:
+        wrong = (timing for timing in results.combine(self.rounds) if not timing.right)
+        return self.problems + [f"{t.build}: wrong {t.case} of 2^{t.log_length}" for t in wrong]
+
+    def save(self, *, is_complete: bool = False) -> str:
+        """Write the files, and return the report."""
+        timings = results.combine(self.rounds)
+        summary = (
+            f"{self.passed} of {self.num_tests} tests passed; "
+            f"{sum(timing.right for timing in timings)} of {len(timings)} measurements were "
+            f"right; {time.monotonic() - self.start:.0f} s"
+        )
+        if not is_complete:
+            summary += "; the run had not ended"
+        parts = [self.title, *self.machine, report.format_tables(timings), *self.failures, summary]
+        files = {
+            "timings.json": json.dumps([*map(dataclasses.asdict, timings)]),
+            "report.txt": "\n\n".join(parts),
+            "plot.svg": plot.format_svg(self.title, timings),
+        }
+        for name, text in files.items():
+            (self.folder / "partial").write_text(text + "\n")
+            (self.folder / "partial").replace(self.folder / name)
+        return files["report.txt"]
 
 
 class Runner:
-    """Runs the programs for one kind of device, and notes which fail."""
+    """Runs the programs for one kind of device, each with a log that fills as it goes."""
 
-    def __init__(self, folder: Path, kind: str, deadline: float) -> None:
+    def __init__(self, folder: Path, kind: str, record: Record) -> None:
         self.folder = folder / kind
-        self.deadline = deadline
-        self.failures: list[str] = []
+        self.record = record
+        self.count = 0
+        self.logs = record.folder / "logs"
+        self.logs.mkdir(exist_ok=True)
         # The driver may be on the machine's own path.
-        search = os.pathsep.join(filter(None, [str(folder), os.environ.get("LD_LIBRARY_PATH")]))
+        rocm = machine.find_rocm()
+        search = [str(folder), os.environ.get("LD_LIBRARY_PATH"), f"{rocm}/lib" if rocm else ""]
         self.env = {
             **os.environ,
-            "LD_LIBRARY_PATH": search,
+            "LD_LIBRARY_PATH": os.pathsep.join(filter(None, search)),
             "OMP_TARGET_OFFLOAD": "mandatory",
             "LIBOMPTARGET_VGPU": str(int(kind == "virtual")),
         }
 
-    def run(self, name: str, program: str, *arguments: str, setting: str = "") -> str:
-        """Return what the program printed, even if it failed."""
+    def _run(
+        self, name: str, command: list[str], limit: float, cpus: set[int], setting: str = ""
+    ) -> tuple[bool, str]:
+        """Return whether the program passed, and what it printed."""
         print(f"running {name}", file=sys.stderr, flush=True)
+        self.count += 1
+        path = self.logs / f"{self.count:02}-{re.sub(r'[^A-Za-z0-9]+', '-', name).strip('-')}.txt"
         variable, _, value = setting.partition("=")
-        with tempfile.TemporaryFile("w+", errors="replace") as log:
+        with path.open("w") as log:
             try:
                 status = subprocess.run(
-                    [self.folder / program, *arguments],
+                    [self.folder / command[0], *command[1:]],
                     env={**self.env, variable: value} if setting else self.env,
                     stdout=log,
                     stderr=subprocess.STDOUT,
-                    timeout=min(PROGRAM_TIME_LIMIT, self.deadline - time.monotonic()),
+                    timeout=min(PROGRAM_TIME_LIMIT, self.record.start + limit - time.monotonic()),
+                    preexec_fn=partial(os.sched_setaffinity, 0, cpus),
                 ).returncode
                 problem = f"exit status {status}" if status else ""
             except subprocess.TimeoutExpired:
                 problem = "out of time"
-            log.seek(0)
-            output = log.read()
+        output = path.read_text(errors="replace")
         if problem:
-            self.failures.append(f"{name}: {problem}\n{output[-1000:]}".strip())
-        return output
+            self.record.problems.append(f"{name}: {problem}\n{output[-1000:]}".strip())
+        return not problem, output
+
+    def measure(self, entry: Benchmark, largest: int, cpu: int) -> None:
+        name, command = entry["name"], [entry["program"], str(largest)]
+        _, output = self._run(name, command, TIMINGS_TIME_LIMIT, {cpu}, entry.get("setting", ""))
+        self.record.rounds += results.parse(name, output)
+        self.record.save()
+
+    def test(self, name: str) -> None:
+        passed, _ = self._run(f"test {name}", [name], TIME_LIMIT, os.sched_getaffinity(0))
+        self.record.passed += passed
+        self.record.save()
+
+
+def plan_rounds(benchmarks: list[Benchmark]) -> list[list[Benchmark]]:
+    """The contestants take turns, so that a drift of the clocks favours none. Then the variants."""
+    main = [entry for entry in benchmarks if entry["name"] in results.MAIN_BUILDS]
+    firsts = (number % len(main) for number in range(ROUNDS))
+    return [
+        *(main[first:] + main[:first] for first in firsts),
+        [entry for entry in benchmarks if entry not in main],
+    ]
 
 
 def _parse_arguments() -> argparse.Namespace:
@@ -79,43 +155,36 @@ def _parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     args = _parse_arguments()
-    start = time.monotonic()
     manifest = json.loads((HERE / "manifest.json").read_text())
     kind = "virtual" if args.virtual else "gpu"
     largest = args.largest or (12 if args.virtual else 30)
     args.out.mkdir(parents=True, exist_ok=True)
+    title = f"Built for {manifest['arch']}."
+    if args.virtual:
+        title += " Run on the virtual GPU: these are not GPU times."
+    record = Record(args.out, title, len(manifest[kind]["tests"]))
+    # The first CPU takes most of the interrupts.
+    cpu = max(os.sched_getaffinity(0))
+    record.machine += [machine.describe_host(cpu), f"At the start:\n{machine.describe_gpus()}"]
+    record.save()
 
-    timings: list[results.Timing] = []
     with tempfile.TemporaryDirectory() as folder:
         for archive in HERE.glob("*.tar.xz"):
             with tarfile.open(archive) as tar:
                 tar.extractall(folder)
-        runner = Runner(Path(folder), kind, start + TIME_LIMIT)
-        tests = manifest[kind]["tests"]
-        for test in tests:
-            runner.run(f"test {test}", test)
-        passed = len(tests) - len(runner.failures)
-        for entry in manifest[kind]["benchmarks"]:
-            name, setting = entry["name"], entry.get("setting", "")
-            output = runner.run(name, entry["program"], str(largest), setting=setting)
-            timings += results.parse(name, output)
+        if machine.has_newer_libstdcxx(manifest["libstdc++"]):
+            Path(folder, "libstdc++.so.6").unlink()
+        runner = Runner(Path(folder), kind, record)
+        for number, entries in enumerate(plan_rounds(manifest[kind]["benchmarks"]), 1):
+            for entry in entries:
+                runner.measure(entry, largest, cpu)
+            record.machine.append(f"After round {number}:\n{machine.describe_gpus()}")
+        for test in manifest[kind]["tests"]:
+            runner.test(test)
 
-    wrong = [timing for timing in timings if not timing.right]
-    failures = runner.failures + [f"{t.build}: wrong {t.case} of 2^{t.log_length}" for t in wrong]
-    title = f"Built for {manifest['arch']}."
-    if args.virtual:
-        title += " Run on the virtual GPU: these are not GPU times."
-    summary = (
-        f"{passed} of {len(tests)} tests passed; {len(timings) - len(wrong)} of {len(timings)} "
-        f"measurements were right; {time.monotonic() - start:.0f} s"
-    )
-    text = "\n\n".join([title, report.format_tables(timings), *failures, summary])
-    (args.out / "report.txt").write_text(text + "\n")
-    (args.out / "plot.svg").write_text(plot.format_svg(title, timings))
-    (args.out / "timings.json").write_text(json.dumps([*map(dataclasses.asdict, timings)]) + "\n")
-    print(text)
+    print(record.save(is_complete=True))
     print(f"The report, the plot and the timings are in {args.out}.")
-    return 1 if failures else 0
+    return 1 if record.failures else 0
 
 
 if __name__ == "__main__":

@@ -21,7 +21,8 @@ MAX_BYTES = 55 << 20
 # The builds of benchmarks/openmp.cpp: the compiler, and its flags.
 _BUILDS = {
     "ours": (compilers.ours, []),
-    "stock": (compilers.stock, []),
+    # Stock gives each thread all 256 bins, and a larger histogram could use up the whole visit.
+    "stock": (compilers.stock, ["-DLARGEST_HISTOGRAM_LOG=24"]),
     "ours, 1 in the file": (compilers.ours, ["-DREDUCTIONS=1"]),
     "stock, 1 in the file": (compilers.stock, ["-DREDUCTIONS=1"]),
     "ours, 64 in the file": (compilers.ours, ["-DREDUCTIONS=64"]),
@@ -139,8 +140,9 @@ def write(project: Project, folder: Path, arch: str) -> None:
         built, packed = Path(temporary, "built"), Path(temporary, "packed")
         built.mkdir()
         packed.mkdir()
-        manifest: dict[str, object] = {"arch": arch}
         libraries = _libraries(project).items()
+        minor = int(dict(libraries)["libstdc++.so.6"].suffix.lstrip("."))
+        manifest: dict[str, object] = {"arch": arch, "libstdc++": minor}
         jobs: list[Callable[[], None]] = [partial(_pack, packed / "libraries.tar.xz", libraries)]
         for kind in ("gpu", "virtual"):
             manifest[kind], more = _plan(project, arch, built / kind, kind == "virtual")
@@ -153,7 +155,7 @@ def write(project: Project, folder: Path, arch: str) -> None:
 
         (packed / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n")
         shutil.copy(project.root / "benchmarks/run.py", packed / "run")
-        for name in ("report.py", "plot.py", "results.py"):
+        for name in ("machine.py", "report.py", "plot.py", "results.py"):
             shutil.copy(project.root / "benchmarks" / name, packed)
         shutil.copy(project.root / "LICENSE.TXT", packed)
         size = sum(file.stat().st_size for file in packed.iterdir())

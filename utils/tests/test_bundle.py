@@ -1,15 +1,18 @@
 """./fork bench --bundle, and the report that its command writes."""
 
 import json
+import os
 import re
+import shutil
 import subprocess
 import sys
+import tarfile
 import unittest
 from unittest import mock
 from xml.etree import ElementTree
 
 from fork import bundle, compilers
-from fork.process import ForkError
+from fork.process import ForkError, capture
 from support import PROJECT, ROOT, TemporaryFolder
 
 sys.path.append(str(ROOT / "benchmarks"))
@@ -55,10 +58,77 @@ class Bundle(TemporaryFolder):
         plot = ElementTree.parse(self.folder / "results/plot.svg")
         self.assertEqual(len(plot.findall(".//{*}g")), 7)
 
+    @unittest.skipUnless(compilers.has_cuda(PROJECT), "needs the CUDA toolkit")
+    def test_cub_loads_16_bytes_of_the_dot_product(self):
+        nvcc = compilers.cuda_path(PROJECT) / "bin/nvcc"
+        flags = ["-O3", "-std=c++17", "-arch=sm_90", "-ptx", "-o", "-"]
+        kernels = capture([nvcc, *flags, ROOT / "benchmarks/cub.cu"]).decode().split(".entry ")
+        dots = [kernel for kernel in kernels[1:] if "MultiplyPairs" in kernel.partition("(")[0]]
+        self.assertTrue(dots)
+        for kernel in dots:
+            loads = set(re.findall(r"ld\.global\S*", kernel))
+            self.assertEqual(loads, {"ld.global.nc.v2.f64"})
+
     def test_keeps_out_of_other_folders(self):
         (self.folder / "notes.txt").touch()
         with self.assertRaisesRegex(ForkError, "neither empty nor a bundle"):
             bundle.write(PROJECT, self.folder, "gfx90a")
+
+
+class Visit(TemporaryFolder):
+    """`run` with scripts in place of the programs, which note what they see."""
+
+    PROGRAM = """#!/bin/sh
+echo "${0##*/} $(grep -c '"ours"' results/timings.json) $(nproc)" >> seen
+echo "$LD_LIBRARY_PATH" > search
+echo '{"case":"dot","length":1024,"bytes":8192,"seconds":'$(wc -l < seen)',"right":true}'
+[ "${0##*/}" != "$LAST" ] || kill -KILL $PPID
+"""
+
+    def visit(self, **env):
+        names = ("ours", "CUB", "stock", "variant")
+        benchmarks = [{"name": name, "program": name} for name in names]
+        programs = {"benchmarks": benchmarks, "tests": ["test"]}
+        manifest = {"arch": "sm_90", "libstdc++": 1000, "gpu": programs}
+        (self.folder / "manifest.json").write_text(json.dumps(manifest))
+        for file in (ROOT / "benchmarks").glob("*.py"):
+            shutil.copy(file, self.folder)
+        script, smi = self.folder / "script", self.folder / "nvidia-smi"
+        script.write_text(self.PROGRAM)
+        smi.write_text("#!/bin/sh\necho Mock GPU, 580.0, 1980 MHz")
+        for file in (script, smi):
+            file.chmod(0o755)
+        with tarfile.open(self.folder / "programs.tar.xz", "w:xz") as tar:
+            for name in (*names, "test"):
+                tar.add(script, f"gpu/{name}")
+        env = {"PATH": f"{self.folder}:/usr/bin", "TMPDIR": str(self.folder), **env}
+        command = [sys.executable, "run.py"]
+        subprocess.run(command, cwd=self.folder, env=env, capture_output=True)
+        seen = [line.split() for line in (self.folder / "seen").read_text().splitlines()]
+        return seen, (self.folder / "results/report.txt").read_text()
+
+    def test_order_of_a_whole_run(self):
+        (self.folder / "rocm/lib").mkdir(parents=True)
+        (self.folder / "rocm/lib/libhsa-runtime64.so.1").touch()
+        seen, text = self.visit(ROCM_PATH=str(self.folder / "rocm"))
+        self.assertEqual(
+            " ".join(name for name, _, _ in seen),
+            "ours CUB stock CUB stock ours stock ours CUB variant test",
+        )
+        self.assertEqual([cpus for _, _, cpus in seen[:-1]], ["1"] * 10)
+        self.assertEqual(int(seen[-1][2]), len(os.sched_getaffinity(0)))
+        self.assertIn(f"{self.folder}/rocm/lib", (self.folder / "search").read_text())
+        self.assertEqual(text.count("Mock GPU, 580.0, 1980 MHz"), 5)
+        # Ours ran first, sixth and eighth.
+        timings = json.loads((self.folder / "results/timings.json").read_text())
+        self.assertEqual((timings[0]["build"], timings[0]["seconds"]), ("ours", 6))
+
+    def test_a_run_that_is_cut_off_leaves_its_results(self):
+        seen, text = self.visit(LAST="stock")
+        self.assertEqual([saved for _, saved, _ in seen], ["0", "1", "1"])
+        self.assertIn("2 of 2 measurements were right", text)
+        self.assertIn("the run had not ended", text)
+        self.assertIn('"case":"dot"', (self.folder / "results/logs/03-stock.txt").read_text())
 
 
 class Report(unittest.TestCase):
