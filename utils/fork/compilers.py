@@ -45,7 +45,7 @@ def stock(project: Project) -> Compiler:
         f"-I{library}/clang/{project.major}/include",
         f"-L{library}",
         f"--libomptarget-nvptx-bc-path={library}",
-        f"--rocm-device-lib-path={project.toolchain}/amdgcn/bitcode",
+        f"--rocm-device-lib-path={project.rocm_libraries}",
         "-Qunused-arguments",
     ]
     if not has_cuda(project):

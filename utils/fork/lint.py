@@ -37,7 +37,7 @@ def _parse_flags(project: Project, file: Path, runtime_commands: dict[Path, str]
     resources = f"-resource-dir={project.toolchain}/lib/clang/{project.major}"
     if file in runtime_commands:
         words = shlex.split(runtime_commands[file])
-        kept = [word for word in words if word.startswith(("-I", "-D", "-std", "-fno-"))]
+        kept = [word for word in words if word.startswith(("-I", "-id", "-D", "-std", "-fno-"))]
         return [*kept, resources]
     if "test" in file.parts or not file.is_relative_to(tree):
         return ["-fopenmp", resources, "-isystem/usr/lib/x86_64-linux-gnu/openmpi/include"]

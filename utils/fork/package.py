@@ -50,7 +50,8 @@ def _stage(project: Project, top: Path) -> None:
     _bundle_libraries(project, top)
     for folder in ("docs", "examples"):
         shutil.copytree(project.root / folder, top / "share" / folder)
-    shutil.copy(project.root / "README.md", top / "share")
+    for name in ("README.md", "CHANGELOG.md"):
+        shutil.copy(project.root / name, top / "share")
     shutil.copy(project.root / "LICENSE.TXT", top)
     licences = top / "share/licenses"
     licences.mkdir()

@@ -58,6 +58,10 @@ class Project:
         return self.build / "toolchain"
 
     @property
+    def rocm_libraries(self) -> Path:
+        return self.toolchain / f"lib/clang/{self.major}/lib/amdgcn/bitcode"
+
+    @property
     def stock(self) -> Path:
         """The prefix of Debian's LLVM. It is only ever read."""
         return Path(f"/usr/lib/llvm-{self.major}")

@@ -1,34 +1,32 @@
 """The toolchain with real CUDA tools, and the CUDA plugin with a mock of the driver."""
 
+import json
 import os
 import re
 import subprocess
 import unittest
-from pathlib import Path
 from unittest import mock
 
 from fork import compilers, conda
-from fork.process import capture
-from support import PROJECT, TemporaryFolder
+from fork.compilers import JIT
+from fork.process import ForkError, capture
+from fork.quick import runtimes
+from support import PROJECT, ROOT, TemporaryFolder
 
 CUDA = compilers.cuda_path(PROJECT)
 CLANG = PROJECT.toolchain / "bin/clang"
-# The second launch is from a thread that has made no other call to the driver.
-PROGRAM = """
-#include <pthread.h>
-static void *sum(void *x) {
-  double s = 0;
-#pragma omp target teams distribute parallel for reduction(+ : s) is_device_ptr(x)
-  for (long i = 0; i < (x ? N : 0); ++i)
-    s += ((double *)x)[i];
-  return 0;
-}
-int main(int argc, char **argv) {
-  void *x = argc > 1 ? argv : 0;
-  pthread_t thread;
-  sum(x);
-  return pthread_create(&thread, 0, sum, x) || pthread_join(thread, 0);
-}
+MOCK = "offload/plugins-nextgen/vgpu/mock"
+DOT = ROOT / "examples/dot.c"
+PLUGIN_SOURCES = sorted((ROOT / "utils/tests/inputs").glob("plugin*.cpp"))
+PLUGIN_OUTPUT = """\
+sum 10240
+again 10240
+nowait 10241 2 51
+arguments 1099511627773.5, constructed 42, level 1
+waited for
+host
+polled for
+host
 """
 CUDA_SOURCE = """
 #include <cub/warp/warp_reduce.cuh>
@@ -45,94 +43,157 @@ int main(int argc, char **) {
 
 @unittest.skipUnless(CUDA, "needs the CUDA toolkit")
 class CudaTest(TemporaryFolder):
-    def with_tools_of(self, release):
-        """The flag for this machine's CUDA with the programs of another release."""
+    def toolkit(self, release):
+        """This machine's CUDA with the programs of `release`, whose cubins the mock can run."""
         prefix = PROJECT.build / f"cuda-{release}"
         tools = conda.install(prefix, [f"cuda-nvcc-tools={release}"], ["ptxas"])
         path = self.folder / release
-        path.mkdir()
-        for name in ("bin", "include", "lib64", "nvvm"):
-            (path / name).symlink_to(tools if name == "bin" else CUDA / name)
-        return f"--cuda-path={path}"
+        if not path.exists():
+            (path / "bin").mkdir(parents=True)
+            for name in ("include", "lib64", "nvvm"):
+                (path / name).symlink_to(CUDA / name)
+            for name in ("nvlink", "fatbinary"):
+                (path / "bin" / name).symlink_to(tools / name)
+            (path / "bin/real-ptxas").symlink_to(tools / "ptxas")
+            (path / "bin/ptxas").symlink_to(PROJECT.tree / MOCK / "ptxas.py")
+        return path
+
+    def with_tools_of(self, release):
+        return f"--cuda-path={self.toolkit(release)}"
 
 
-class Plugin(CudaTest):
+class MockDriver(CudaTest):
     def setUp(self):
         super().setUp()
-        # The calls that the mock does not define do nothing.
-        wrapper = PROJECT.tree / "offload/plugins-nextgen/cuda/dynamic_cuda/cuda.cpp"
-        names = re.findall(r"^DLWRAP\w*\((cu\w+)", wrapper.read_text(), re.MULTILINE)
-        names += [f"{name}_v2" for name in names]
-        rest = self.folder / "rest.c"
-        rest.write_text("".join(f"__attribute__((weak)) int {n}() {{ return 0; }}" for n in names))
-        driver = Path(__file__).with_name("inputs") / "mock_cuda.c"
-        capture([CLANG, "-shared", "-fPIC", driver, rest, "-o", self.folder / "libcuda.so.1"])
         self.program = self.folder / "program"
+        self.statistics = self.folder / "statistics.json"
 
-    def build(self, arch, *flags, length=1 << 28):
-        (self.folder / "sum.c").write_text(f"#define N {length}L{PROGRAM}")
-        compilers.ours(PROJECT).build(arch, ["-O2", self.folder / "sum.c", *flags], self.program)
+    def build(self, arch, *flags, sources=(DOT,), release="13.0"):
+        arguments = ["--driver-mode=g++"] * (sources[0].suffix == ".cpp")
+        arguments += ["-O2", self.with_tools_of(release), *sources, *flags]
+        return compilers.ours(PROJECT).build(arch, arguments, self.program)
 
-    def run_on(self, sm, *arguments, **env):
-        env = {"OMP_TARGET_OFFLOAD": "mandatory", "MOCK_SM": str(sm), **env}
-        env = {**os.environ, "LD_LIBRARY_PATH": str(self.folder), **env}
-        return subprocess.run([self.program, *arguments], env=env, capture_output=True, text=True)
+    def driver(self, sm):
+        return {"LD_LIBRARY_PATH": str(runtimes.folder(PROJECT) / MOCK), "MOCK_SM": str(sm)}
 
+    def run_on(self, sm, **env):
+        self.statistics.unlink(missing_ok=True)
+        env = {
+            "PATH": os.pathsep.join([str(self.toolkit("13.0") / "bin"), os.environ["PATH"]]),
+            "OMP_TARGET_OFFLOAD": "mandatory",
+            "LIBOMPTARGET_VGPU_STATS": str(self.statistics),
+            **self.driver(sm),
+            **env,
+        }
+        return subprocess.run([self.program], env=env, capture_output=True, text=True)
+
+    def assert_runs_on(self, sm):
+        done = self.run_on(sm)
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        self.assertIn("PASS", done.stdout)
+
+    def assert_refused_on(self, sm, code):
+        done = self.run_on(sm)
+        self.assertNotEqual(done.returncode, 0)
+        self.assertIn(
+            f"omptarget warning: the sm_{sm} GPU is not used, because the device code is for "
+            f"{code}; compile with --offload-arch=sm_{sm}\n",
+            done.stderr,
+        )
+        return done
+
+
+class FromImageToResult(MockDriver):
+    def check(self, *flags):
+        self.build("sm_90", *flags, sources=PLUGIN_SOURCES)
+        done = self.run_on(90, LIBOMPTARGET_VGPU_CHECK="1")
+        self.assertEqual((done.returncode, done.stderr, done.stdout), (0, "", PLUGIN_OUTPUT))
+
+    def test_without_lto(self):
+        self.check()
+        done = self.run_on(90, MOCK_SUMMARY="1")
+        self.assertEqual(done.stdout, PLUGIN_OUTPUT + "0 sleeps, 0 allocations live\n")
+        launches = map(json.loads, self.statistics.read_text().splitlines())
+        again = [launch for launch in launches if "sum" in launch["kernel"]][1]
+        # A team for each tile, and the result in pinned memory that is there already.
+        expected = {"teams": 5, "threads": 128, "allocations": 0, "copies": 0}
+        self.assertEqual({key: again[key] for key in expected}, expected)
+        done = self.run_on(90, MOCK_SUMMARY="1", LIBOMPTARGET_CUDA_STREAM_BUSYWAIT="0")
+        self.assertRegex(done.stdout, r"\n[1-9]\d* sleeps")
+
+    def test_unoptimized(self):
+        self.check("-O0", "-g")
+
+    def test_with_lto(self):
+        self.check("-foffload-lto")
+
+    def test_with_the_jit_and_on_the_virtual_gpu(self):
+        self.check(JIT)
+        done = self.run_on(90, LIBOMPTARGET_VGPU="1")
+        self.assertEqual((done.returncode, done.stdout), (0, PLUGIN_OUTPUT))
+
+    def test_dot_product_takes_the_tuned_path(self):
+        self.build("sm_90", sources=[ROOT / "examples/dot.cpp"])
+        self.assertIn("PASS", self.run_on(90, LIBOMPTARGET_VGPU_SMS="2").stdout)
+        launch = json.loads(self.statistics.read_text().splitlines()[-1])
+        self.assertEqual(launch["teams"] * launch["threads"], 2 * 2048)
+        self.assertGreater(launch["bytes"] / launch["accesses"], 15)
+
+
+class Architectures(MockDriver):
     def test_both_layouts_of_cubin(self):
         for version, release in ((7, "12.6"), (8, "13.0")):
-            self.build("sm_80", self.with_tools_of(release))
+            self.build("sm_80", release=release)
             # The identification bytes up to the ABI version, and e_machine.
             cubin = re.search(rb"\x7fELF....(.).{9}\xbe\0", self.program.read_bytes(), re.DOTALL)
             with self.subTest(version=version):
                 self.assertEqual(cubin[1][0], version)
-                self.assertIn("launch", self.run_on(80, "go").stdout)
-                self.assertIn("launch", self.run_on(86, "go").stdout)
-                self.assertNotIn("launch", self.run_on(90, "go").stdout)
+                self.assert_runs_on(80)
+                self.assert_runs_on(86)
+                self.assert_refused_on(90, "sm_80")
+
+    def test_from_maxwell_to_blackwell(self):
+        for release, arch, flags, numbers in (
+            ("12.6", "sm_50,sm_70", [], (50, 70)),
+            ("13.0", "sm_90a,sm_100", ["-foffload-lto"], (90, 103)),
+        ):
+            self.build(arch, *flags, release=release)
+            for sm in numbers:
+                with self.subTest(sm):
+                    self.assert_runs_on(sm)
 
     def test_native_beside_another_vendor(self):
-        with mock.patch.dict(os.environ, LD_LIBRARY_PATH=str(self.folder), MOCK_SM="86"):
+        with mock.patch.dict(os.environ, self.driver(120)):
             self.build("native", "--offload-arch=gfx90a")
         self.assertIn(b"amdgcn-amd-amdhsa", self.program.read_bytes())
-        self.assertIn("launch", self.run_on(86, "go").stdout)
-        self.assertNotIn("launch", self.run_on(80, "go").stdout)
+        self.assert_runs_on(120)
+        self.assertIn("sm_120", self.run_on(100).stderr)
 
-    def test_repeated_launch(self):
-        self.build("sm_90")
-        done = self.run_on(90, "go")
-        self.assertEqual(done.stderr, "")
-        self.assertEqual(
-            done.stdout.splitlines()[1:],
-            [
-                "launch 1200x128 after 0 allocations, 0 copies, 0 sleeps",
-                "released with 0 allocations live",
-            ],
-        )
-        done = self.run_on(90, "go", LIBOMPTARGET_CUDA_STREAM_BUSYWAIT="0")
-        self.assertIn("0 copies, 1 sleeps", done.stdout)
+    def test_jit_serves_later_gpus(self):
+        self.build("sm_80", JIT)
+        self.assert_runs_on(120)
+        self.assert_refused_on(75, "sm_80")
+        done = self.run_on(80, PATH=str(self.folder), CUDA_HOME=str(self.folder))
+        self.assertIn("-fopenmp-target-jit needs 'ptxas'", done.stderr)
 
-    def test_grid_has_a_team_for_each_tile(self):
-        self.build("sm_90", length=5 * 128 * 8)
-        self.assertIn("launch 5x128 ", self.run_on(90, "go").stdout)
+    def test_says_which_toolkit_lacks_the_gpu(self):
+        for arch, release, reason in (
+            ("sm_70", "13.0", "CUDA 13 dropped the GPU; install CUDA 12 and"),
+            ("sm_100", "12.6", "newer than that toolkit; install CUDA 12.8 or later"),
+        ):
+            with self.assertRaisesRegex(ForkError, f"'{arch}' with CUDA {release} .*{reason}"):
+                self.build(arch, release=release)
 
     def test_says_why_the_gpu_is_not_used(self):
         for arch in ("sm_90", "gfx90a"):
             self.build(arch)
-            warning = (
-                f"omptarget warning: the sm_80 GPU is not used, because the device code is for "
-                f"{arch}; compile with --offload-arch=sm_80\n"
-            )
             with self.subTest(arch):
+                self.assertIn(
+                    f"Found 1 image(s): ({arch})", self.assert_refused_on(80, arch).stderr
+                )
                 done = self.run_on(80, OMP_TARGET_OFFLOAD="default")
-                self.assertEqual((done.returncode, done.stderr), (0, warning))
-                done = self.run_on(80, "go")
-                self.assertIn(warning, done.stderr)
-                self.assertIn(f"Found 1 image(s): ({arch})", done.stderr)
+                self.assertRegex(done.stderr, r"\Aomptarget warning: the sm_80 GPU [^\n]*\n\Z")
                 self.assertEqual(self.run_on(80, OMP_TARGET_OFFLOAD="disabled").stderr, "")
-
-    def test_one_fitting_image_is_enough(self):
-        self.build("sm_80,sm_90")
-        done = self.run_on(90, "go")
-        self.assertEqual((done.returncode, done.stderr), (0, ""))
 
 
 class CudaSources(CudaTest):

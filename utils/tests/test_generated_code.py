@@ -88,7 +88,8 @@ class GeneratedCode(TemporaryFolder):
                 OURS.build(arch, ["-O2", JIT, main, kernel], program)
                 env = {"LIBOMPTARGET_VGPU": "1", "LIBOMPTARGET_VGPU_STATS": str(stats)}
                 subprocess.run(program, env=env | {"OMP_TARGET_OFFLOAD": "mandatory"}, check=True)
-                counts.append(json.loads(stats.read_text()) | {"kernel": ""})
+                # Each compiler has its own arithmetic around the loop.
+                counts.append(json.loads(stats.read_text()) | {"kernel": "", "instructions": 0})
             with self.subTest(arch):
                 self.assertEqual(counts[0], counts[1])
 

@@ -9,7 +9,6 @@ from . import cmakelists, options
 from .changes import OPTIONS_USER, RESOURCE_HEADERS, Changes, refuse
 from .overlay import write_overlay
 from .products import ALIASES, Product, products
-from .runtimes import ARCHITECTURES
 
 # `stock` is part of each command, so that a new Debian revision rebuilds everything.
 _RULES = """
@@ -45,7 +44,9 @@ WITHOUT_FORTRAN = "without-fortran"
 # The main function of the tools that LLVM's build gives a generated one.
 _DRIVER_TEMPLATE = "llvm/cmake/modules/llvm-driver-template.cpp.in"
 _VERSION_SOURCE = "clang/lib/Basic/Version.cpp"
-_DEBIAN_ROCM = Path("/usr/lib/x86_64-linux-gnu")
+_DEBIAN_ROCM = Path("/usr/lib/x86_64-linux-gnu/amdgcn/bitcode")
+# The chips of LLVM 19 that are newer than Debian's ROCm.
+_NEWER_CHIPS = "941 942 1100 1101 1102 1103 1150 1151 1152 1200 1201"
 _ISA_VERSION = """target triple = "amdgcn-amd-amdhsa"
 @__oclc_ISA_version = linkonce_odr protected addrspace(4) constant i32 {}, align 4
 """
@@ -219,18 +220,17 @@ class Graph:
             self._copy(headers / path.removeprefix(RESOURCE_HEADERS), source)
 
     def _rocm_libraries(self) -> None:
-        """AMD's math libraries, where clang looks for them: Debian keeps them elsewhere."""
-        folder = Path("amdgcn/bitcode")
-        for file in sorted((_DEBIAN_ROCM / folder).glob("*.bc")):
-            self._copy(folder / file.name, file)
-        # The libraries serve any GPU, but Debian's predate the files that name the newer ones.
-        for version in (a.removeprefix("gfx") for a in ARCHITECTURES if a.startswith("gfx")):
-            output = self.project.toolchain / folder / f"oclc_isa_version_{version}.bc"
-            if output not in self._edges:
-                number = int(version[:-2]) * 1000 + int(version[-2]) * 100 + int(version[-1], 16)
-                source = self.folder / "generated" / f"{output.stem}.ll"
-                write_if_changed(source, _ISA_VERSION.format(number).encode())
-                self._edge("assemble", output, [source])
+        """AMD's math libraries, where clang looks before it looks at ROCM_PATH."""
+        folder = self.project.rocm_libraries
+        for file in sorted(_DEBIAN_ROCM.glob("*.bc")):
+            self._edge("copy", folder / file.name, [file])
+        # The libraries serve any GPU, given a file that names it.
+        for version in _NEWER_CHIPS.split():
+            output = folder / f"oclc_isa_version_{version}.bc"
+            number = int(version[:-2]) * 1000 + int(version[-2]) * 100 + int(version[-1], 16)
+            source = self.folder / "generated" / f"{output.stem}.ll"
+            write_if_changed(source, _ISA_VERSION.format(number).encode())
+            self._edge("assemble", output, [source])
 
     def render(self) -> str:
         installed = (

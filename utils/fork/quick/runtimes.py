@@ -10,11 +10,6 @@ from pathlib import Path
 from ..process import capture, say, show, write_if_changed
 from ..project import Project
 
-ARCHITECTURES = (
-    *("sm_70", "sm_72", "sm_75", "sm_80", "sm_86", "sm_87", "sm_89", "sm_90"),
-    *("gfx908", "gfx90a", "gfx942", "gfx1030", "gfx1100"),
-)
-
 
 def folder(project: Project) -> Path:
     return project.build / "runtimes"
@@ -41,14 +36,14 @@ def _options(project: Project) -> dict[str, str | Path]:
         "CMAKE_C_COMPILER": stock / "clang",
         "CMAKE_CXX_COMPILER": stock / "clang++",
         "CMAKE_C_FLAGS": resources,
-        "CMAKE_CXX_FLAGS": resources,
+        # The headers that the series adds to LLVM are not among the installed ones.
+        "CMAKE_CXX_FLAGS": f"{resources} -idirafter{project.tree}/llvm/include",
         "OPENMP_TEST_Fortran_COMPILER": project.toolchain / "bin/flang-new",
         "Python3_EXECUTABLE": sys.executable,
         "CLANG_TOOL": stock / "clang",
         "PACKAGER_TOOL": stock / "clang-offload-packager",
         "LINK_TOOL": stock / "llvm-link",
         "OPT_TOOL": stock / "opt",
-        "LIBOMPTARGET_DEVICE_ARCHITECTURES": ";".join(ARCHITECTURES),
         # The cache would otherwise keep the list of plugins from the first configuration.
         "LIBOMPTARGET_PLUGINS_TO_BUILD": "all",
         "OFFLOAD_OPENCL_SPIRV_TOOLS_DIR": "../../deps/bin",
