@@ -89,6 +89,9 @@ struct Launch {
   MemoryMap *CheckedMemory = nullptr;
   /// For barriers whose instruction does not say.
   BarrierRule Barriers = BarrierRule::AnyThreads;
+  /// OpenMPOpt may have turned a generic kernel into one in which all threads
+  /// but the first exit at once. That one still passes the runtime's barriers.
+  bool FirstMayRunAlone = false;
 };
 
 /// HSA's kernel dispatch packet, and the hidden arguments of code object 5.

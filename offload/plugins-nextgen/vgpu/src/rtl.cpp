@@ -292,6 +292,8 @@ public:
     Request.Name = getName();
     Request.Code = Code;
     Request.Barriers = getBarrierRule();
+    Request.FirstMayRunAlone = KernelEnvironment.Configuration.ExecMode ==
+                               OMP_TGT_EXEC_MODE_GENERIC_SPMD;
     Request.Arguments = static_cast<void *const *>(Parameters.Data);
     Request.Teams = getDimensions(NumBlocks, KernelArgs.NumTeams);
     Request.Threads = getDimensions(NumThreads, KernelArgs.ThreadLimit);

@@ -2,6 +2,7 @@
 
 // RUN: %libomptarget-compile-generic -g
 // RUN: %not %t p 2>&1 | %fcheck-generic --check-prefix=PAST
+// RUN: %not env LIBOMPTARGET_VGPU_PTX=1 %t p 2>&1 | %fcheck-generic --check-prefix=PAST
 // RUN: %not %t u 2>&1 | %fcheck-generic --check-prefix=FREED
 // RUN: %not %t t 2>&1 | %fcheck-generic --check-prefix=TWICE
 // RUN: %t -

@@ -91,8 +91,8 @@ bool BoundsCheck::lookUp(const Access &A) {
   const Range Words = {
       B->Address - reinterpret_cast<uintptr_t>(B->Address) % 4,
       alignTo(B->Size + reinterpret_cast<uintptr_t>(B->Address) % 4, 4)};
-  if (M.getLaunch().Code.IsFromPTX && A.Reach != Scope::Thread && B->IsLive &&
-      Words.holds(A))
+  if (M.getLaunch().Code.IsFromPTX && A.Reach != Scope::Thread && A.Size == 4 &&
+      B->IsLive && Words.holds(A))
     return true;
 
   report(A, "the address is at offset " + Twine(A.Address - B->Address) +

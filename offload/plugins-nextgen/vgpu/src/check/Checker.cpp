@@ -37,7 +37,10 @@ void Checker::meet(const Warp &W, LaneMask Lanes, Purpose Reason) {
 }
 
 void Checker::passBarrier(const Team &T, ArrayRef<LaneMask> Lanes) {
-  checkBarrier(T, Lanes, Findings);
+  const bool IsFirstAlone = Lanes.front() == getLaneBit(0) &&
+                            all_of(Lanes.drop_front(), std::logical_not());
+  if (!IsFirstAlone || !M.getLaunch().FirstMayRunAlone)
+    checkBarrier(T, Lanes, Findings);
   Order.passBarrier(T, Lanes);
 }
 
