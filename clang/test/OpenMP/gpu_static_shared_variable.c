@@ -6,10 +6,12 @@
 // CHECK-DAG: @"_Global$ref" = internal constant
 
 typedef void **omp_allocator_handle_t;
+// NOLINTBEGIN(readability-identifier-naming)
 extern const omp_allocator_handle_t omp_null_allocator, omp_default_mem_alloc,
     omp_large_cap_mem_alloc, omp_const_mem_alloc, omp_high_bw_mem_alloc,
     omp_low_lat_mem_alloc, omp_cgroup_mem_alloc, omp_pteam_mem_alloc,
     omp_thread_mem_alloc;
+// NOLINTEND(readability-identifier-naming)
 
 static int Global;
 [[clang::loader_uninitialized]] static int Shared;

@@ -51,7 +51,9 @@ static void setSchedule(state::ThreadICVsTy &ICVs, uint32_t Kind, int Chunk) {
 state::ThreadICVsTy *state::getOwnICVs() {
   if (OMP_LIKELY(!(getThreadStatus() & HasOwnICVs)))
     return nullptr;
-  // Other threads may be storing the same address.
+  // Other threads may be storing the same address, and the runtime's atomics
+  // take only integers.
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
   return reinterpret_cast<ThreadICVsTy *>(
              atomic::load(&ThreadICVsAddress, atomic::relaxed)) +
          mapping::getThreadIdInBlock();

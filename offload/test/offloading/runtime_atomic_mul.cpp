@@ -10,6 +10,7 @@ namespace ompx::atomic {
 enum OrderingTy { Relaxed = __ATOMIC_RELAXED };
 int mul(int *Address, int Factor, OrderingTy Ordering);
 #pragma omp begin declare variant match(device = {kind(host)})
+// NOLINTNEXTLINE(readability-identifier-naming)
 int mul(int *, int, OrderingTy) { return 0; }
 #pragma omp end declare variant
 } // namespace ompx::atomic

@@ -9,8 +9,10 @@
 
 #include <omp.h>
 
+// NOLINTBEGIN(readability-identifier-naming)
 void *llvm_omp_target_alloc_host(size_t Size, int Device);
 void llvm_omp_target_free_host(void *Memory, int Device);
+// NOLINTEND(readability-identifier-naming)
 
 // Bins in shared memory, and too many for that.
 enum { Few = 100, Many = 8192, N = 2 * Many };

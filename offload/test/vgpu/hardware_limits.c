@@ -24,6 +24,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+// NOLINTNEXTLINE(readability-identifier-naming)
 void *llvm_omp_target_alloc_host(size_t Size, int Device);
 
 [[clang::loader_uninitialized]] static char Large[70000], Half[40000];
