@@ -57,6 +57,15 @@ class Git:
         records = self.records("status", "--porcelain", "--no-renames", "--untracked-files=all")
         return {record[3:]: record[:2] for record in records}
 
+    def touched(self) -> set[str]:
+        """The paths in which the checkout may differ from upstream."""
+        return self.changes(BASE, "HEAD").keys() | self.uncommitted().keys()
+
+    def added(self) -> set[str]:
+        """The checkout's files that upstream does not have, whether committed or not."""
+        paths = {path for path in self.touched() if (self.folder / path).exists()}
+        return paths - self.entries(BASE, paths).keys()
+
     def entries(self, tree: str, paths: Iterable[str] | None = None) -> dict[str, Entry]:
         """Those of `paths` that `tree` holds, or all that it holds."""
         wanted = None if paths is None else list(paths)

@@ -8,7 +8,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from . import conda, debian, series
+from . import conda, debian, series, unit
 from .process import Command, capture, say, write_if_changed
 from .project import Project
 from .quick import runtimes
@@ -35,13 +35,14 @@ def _parse_flags(project: Project, file: Path, runtime_commands: dict[Path, str]
     """The flags with which clang-tidy can parse `file`."""
     tree = project.tree
     resources = f"-resource-dir={project.toolchain}/lib/clang/{project.major}"
+    gtest = unit.framework_flags(project) if "unittests" in file.parts else []
     if file in runtime_commands:
         words = shlex.split(runtime_commands[file])
         kept = [word for word in words if word.startswith(("-I", "-id", "-D", "-std", "-fno-"))]
-        return [*kept, resources]
+        return [*kept, resources, *gtest]
     if "test" in file.parts or not file.is_relative_to(tree):
         return ["-fopenmp", resources, "-isystem/usr/lib/x86_64-linux-gnu/openmpi/include"]
-    flags = [*compiler_flags(project), f"-I{tree}/llvm/include"]
+    flags = [*compiler_flags(project), f"-I{tree}/llvm/include", *gtest]
     if _follows_mlir(project, file):
         flags += [f"-I{tree}/mlir/include", f"-I{tree}/flang/include", "-DFLANG_LITTLE_ENDIAN=1"]
         flags += [f"-I{file.parent.parent}", "-Wno-deprecated-declarations"]
@@ -55,7 +56,8 @@ def _group(files: list[Path], project: Project) -> list[list[Path]]:
     """Nearly all of clang-tidy's time goes into LLVM's headers, so a folder's files share them."""
     groups: dict[Path, list[Path]] = {}
     for file in files:
-        is_program = "test" in file.parts or not file.is_relative_to(project.tree)
+        is_test = not {"test", "unittests"}.isdisjoint(file.parts)
+        is_program = is_test or not file.is_relative_to(project.tree)
         # Clang and LLVM have classes of the same names.
         clashes = "CodeGen" in file.parts and "using namespace llvm;" in file.read_text()
         groups.setdefault(file if is_program or clashes else file.parent, []).append(file)

@@ -13,7 +13,7 @@ from .process import ForkError, capture, write_if_changed
 from .project import Project
 from .quick import runtimes
 
-_SUBPROJECTS = ("llvm", "clang", "mlir", "flang", "offload", "offload/opencl")
+_SUBPROJECTS = ("llvm", "clang", "mlir", "flang", "openmp/runtime", "offload", "offload/opencl")
 
 
 def _tools(project: Project) -> Path:
@@ -96,6 +96,8 @@ def locate(project: Project, paths: list[str]) -> list[Path]:
             roots[match[1]] = [runtimes.folder(project) / "offload/opencl/test"]
         elif match[1] == "offload":
             roots["offload"] = offload_targets(project)
+        elif match[1] == "openmp/runtime":
+            roots[match[1]] = [runtimes.folder(project) / "openmp/runtime/test"]
         elif match[1] not in roots:
             roots[match[1]] = [_configure(project, match[1])]
         located += [root / (match[2] or "") for root in roots[match[1]]]
@@ -104,6 +106,8 @@ def locate(project: Project, paths: list[str]) -> list[Path]:
 
 def run(project: Project, paths: list[str]) -> Counter[str]:
     """Run tests, and count how many "passed", "failed" and were "skipped"."""
+    if not paths:
+        return Counter()
     report = project.build / "test/report.json"
     tests = locate(project, paths)
     report.parent.mkdir(parents=True, exist_ok=True)

@@ -8,8 +8,8 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from . import compilers, lit, opencl
-from .git import BASE, Git
+from . import compilers, lit, opencl, unit
+from .git import Git
 from .process import say
 from .project import Project
 
@@ -32,17 +32,21 @@ _UPSTREAM = {
         "flang/test/Integration/OpenMP",
         "flang/test/Lower/OpenMP",
     ],
+    "openmp": [],
     "offload": ["offload/test"],
     "opencl": ["offload/opencl/test"],
 }
 # The rest of clang/test/OpenMP is about the host, and takes four times as long.
 _CLANG_OFFLOAD_TEST = re.compile(r"RUN:.*(nvptx|amdgcn)|omp target.*reduction")
-SUITES = ("fork", *_UPSTREAM)
+SUITES = ("fork", "unit", *_UPSTREAM)
+
+
+def _unit_tests(project: Project) -> list[str]:
+    added = Git(project.tree).added()
+    return sorted(p for p in added if p.startswith(f"{unit.FOLDER}/") and p.endswith(".cpp"))
 
 
 def _suite_paths(project: Project, suite: str) -> list[str]:
-    git = Git(project.tree)
-    touched = git.changes(BASE, "HEAD").keys() | git.uncommitted().keys()
     upstream = _UPSTREAM[suite]
     if suite == "clang":
         upstream = upstream + [
@@ -56,9 +60,9 @@ def _suite_paths(project: Project, suite: str) -> list[str]:
         upstream = [f"mlir/test/Target/LLVMIR/{name}" for name in names]
     return upstream + sorted(
         path
-        for path in touched
-        if path.startswith(f"{suite}/test/")
-        and path.endswith((".c", ".cpp", ".ll", ".mlir", ".f90"))
+        for path in Git(project.tree).touched()
+        if path.startswith("openmp/runtime/test/" if suite == "openmp" else f"{suite}/test/")
+        and path.endswith((".c", ".cpp", ".ll", ".mlir", ".fir", ".f90"))
         and "/Inputs/" not in path
         and not any(f"{path}/".startswith(f"{other}/") for other in upstream)
         and (project.tree / path).exists()
@@ -98,10 +102,13 @@ def run(project: Project, only: list[str]) -> int:
         say(f"running the {name} tests")
         if name == "fork":
             totals += _run_python_tests(project)
+        elif name == "unit":
+            totals += unit.run(project, _unit_tests(project))
         else:
             totals += lit.run(project, _suite_paths(project, name))
-    if paths:
-        totals += lit.run(project, paths)
+    units = [path for path in paths if path.startswith(unit.FOLDER)]
+    totals += unit.run(project, units)
+    totals += lit.run(project, [path for path in paths if path not in units])
     if totals["skipped"]:
         print(f"{totals['skipped']} tests do not apply to this build or target")
     print(f"{totals['passed']} passed, {totals['failed']} failed")

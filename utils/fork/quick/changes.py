@@ -89,7 +89,7 @@ def find_changes(project: Project) -> Changes:
     git = Git(project.tree)
     tools = [f"{product.folder}/" for product in products(project) if product.folder]
     folders = [*_INCLUDE_FOLDERS, *LIBRARY_FOLDERS, *tools]
-    paths = sorted(git.changes(BASE, "HEAD").keys() | git.uncommitted().keys())
+    paths = sorted(git.touched())
     paths = [
         path
         for path in paths
