@@ -77,6 +77,10 @@ def products(project: Project) -> list[Product]:
         Product("bin/clang", "clang/tools/driver", shared=(clang, llvm)),
         Product("bin/lld", "lld/tools/lld", archives("lld*"), (llvm,), ("-lz", "-lzstd")),
         Product("bin/flang-new", "flang/tools/flang-driver", archives(*fortran), (clang, llvm)),
+        *(
+            Product(f"bin/{name}", f"flang/tools/{name}", archives(*fortran), (llvm,))
+            for name in ("bbc", "fir-opt")
+        ),
         Product("bin/mlir-translate", "mlir/tools/mlir-translate", archives("MLIR*"), (llvm,)),
         *(
             Product(f"bin/{name}", f"{folder}/{name}", shared=(clang, llvm))
