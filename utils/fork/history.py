@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from .git import BASE, Git, import_commit, import_data
 from .process import ForkError
-from .series import FOLDERS, TOPIC_NAME, File, Topic
+from .series import FOLDERS, TOPIC_NAME, File, Topic, patch_path
 
 _TRAILER = re.compile(r"^Topic: *(.*?) *$\n?", re.MULTILINE | re.IGNORECASE)
 _DIFF = ("diff-tree", "-r", "-p", "--binary", "--no-renames")
@@ -133,6 +133,7 @@ def read_topics(git: Git) -> list[Topic]:
             unowned -= group.paths
             diff = _without_hashes(git.raw(*_DIFF, before, after))
             if added or diff:
-                topics.append(Topic(name, group.message, added, diff))
+                path = patch_path(name, added.keys() | git.changes(before, after).keys())
+                topics.append(Topic(name, path, group.message, added, diff))
             before = after
     return topics

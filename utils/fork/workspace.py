@@ -26,8 +26,9 @@ class _Sync:
 
 
 def _digests(files: series.Files) -> dict[str, str]:
+    """Moving a patch to another part changes no commit, and so no digest."""
     return {
-        path: hashlib.sha256(file.content).hexdigest() + "x" * file.executable
+        series.without_part(path): hashlib.sha256(file.content).hexdigest() + "x" * file.executable
         for path, file in files.items()
     }
 
@@ -136,10 +137,11 @@ class Workspace:
         if lost := self.git.changes("HEAD", head):
             raise ForkError(f"one commit a topic would change {', '.join(lost)}; rebase on `base`")
         root = self.project.root
-        files = series.render(topics)
-        current, wanted = _digests(series.read(root)), _digests(files)
+        held, files = series.read(root), series.render(topics)
+        current, wanted = _digests(held), _digests(files)
+        places = {series.without_part(path): path for path in files | held}
         conflicts = [
-            path
+            places.get(path, path)
             for path in sorted(current.keys() | sync.files.keys())
             if current.get(path) not in (sync.files.get(path), wanted.get(path))
         ]
@@ -151,7 +153,7 @@ class Workspace:
         for path, file in files.items():
             write_if_changed(root / path, file.content)
             (root / path).chmod(0o755 if file.executable else 0o644)
-        for path in current.keys() - files.keys():
+        for path in held.keys() - files.keys():
             (root / path).unlink()
         self.git("reset", "--quiet", "--soft", head)
         self._record(_Sync(head, wanted))

@@ -6,11 +6,13 @@ from unittest import mock
 
 from fork import history, series
 from fork.git import BASE, Git
+from fork.process import write_if_changed
 from fork.workspace import Workspace
 from support import PROJECT, SmallFork, TemporaryFolder
 
 BIG = "llvm/lib/IR/Big.cpp"
 NEW = "llvm/lib/IR/New file.cpp"
+FIRST, SECOND = "patches/llvm/first.patch", "patches/llvm/second.patch"
 
 
 class TwoTopics(SmallFork):
@@ -27,9 +29,34 @@ class TwoTopics(SmallFork):
 
     def test_repository_holds_patches_and_new_files_only(self):
         files = series.read(self.root)
-        patches = {"patches/series", "patches/first.patch", "patches/second.patch"}
+        patches = {"patches/series", FIRST, SECOND}
         self.assertEqual(files.keys(), patches | {NEW})
-        self.assertNotIn(b"\nindex ", files["patches/first.patch"].content)
+        self.assertNotIn(b"\nindex ", files[FIRST].content)
+
+    def test_patch_follows_most_of_its_code(self):
+        def add(*paths):
+            for path in paths:
+                write_if_changed(self.tree / path, b"new\n")
+            self.commit("third")
+            self.fork("save")
+            return [str(file.relative_to(self.root)) for file in self.root.rglob("third.patch")]
+
+        self.assertEqual(add("clang/test/a.c", "clang/test/b.c"), ["patches/clang/third.patch"])
+        self.assertEqual(add("offload/opencl/a.cpp"), ["patches/opencl/third.patch"])
+        self.assertEqual(add("offload/a.cpp", "offload/b.cpp"), ["patches/offload/third.patch"])
+
+    def test_moved_patch_does_not_stop_unsaved_work(self):
+        self.edit(BIG, "line 10\n", "tenth\n")
+        self.commit("first")
+        moved = (self.root / FIRST).rename(self.root / "patches/first.patch")
+        self.fork("checkout")
+        self.fork("save")
+        self.assertFalse(moved.exists())
+        self.assertIn("+tenth", (self.root / FIRST).read_text())
+
+    def test_patch_in_two_parts_is_refused(self):
+        write_if_changed(self.root / "patches/clang/first.patch", (self.root / FIRST).read_bytes())
+        self.assertRegex(self.fork("checkout", status=1), r"no topic owns patches/\w+/first.patch")
 
     def test_checkout_then_save_changes_nothing(self):
         before, head = series.read(self.root), self.git("rev-parse", "HEAD")
@@ -40,7 +67,7 @@ class TwoTopics(SmallFork):
         self.assertEqual(series.read(self.root), before)
 
     def test_save_renumbers_the_hunks_after_a_patch_edited_by_hand(self):
-        first, second = self.root / "patches/first.patch", self.root / "patches/second.patch"
+        first, second = self.root / FIRST, self.root / SECOND
         longer = first.read_bytes().replace(b"+second\n", b"+second\n+more\n")
         first.write_bytes(longer.replace(b"@@ -1,5 +1,5 @@", b"@@ -1,5 +1,6 @@"))
         self.fork("checkout")
@@ -60,7 +87,7 @@ class TwoTopics(SmallFork):
         self.commit("first")
         self.fork("save")
         self.assertEqual(self.git("rev-list", "--count", f"{BASE}.."), "2")
-        self.assertIn("+tenth", (self.root / "patches/first.patch").read_text())
+        self.assertIn("+tenth", (self.root / FIRST).read_text())
 
     def test_status_lists_unsaved_work(self):
         self.fork("status")
@@ -91,16 +118,16 @@ class TwoTopics(SmallFork):
         self.assertEqual((self.root / NEW).read_text(), "pulled\n")
 
     def test_patch_that_does_not_apply_is_named(self):
-        patch = self.root / "patches/second.patch"
+        patch = self.root / SECOND
         patch.write_text(patch.read_text().replace("line 27", "other"))
-        self.assertIn("patches/second.patch does not apply", self.fork("checkout", status=1))
+        self.assertIn(f"{SECOND} does not apply", self.fork("checkout", status=1))
 
     def test_series_as_an_editor_saves_it(self):
         head = self.git("rev-parse", "HEAD")
         (self.root / "patches/series").write_bytes(b"\xef\xbb\xbffirst \r\n\r\nsecond")
         self.fork("checkout")
         self.assertEqual(self.git("rev-parse", "HEAD"), head)
-        patch = self.root / "patches/second.patch"
+        patch = self.root / SECOND
         patch.write_bytes(patch.read_bytes().replace(b"\n", b"\r\n"))
         self.assertIn("CRLF", self.fork("checkout", status=1))
 
