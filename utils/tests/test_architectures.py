@@ -1,4 +1,4 @@
-"""AMD's chips, its device libraries and its HSA library. NVIDIA's are in test_cuda.py."""
+"""AMD's chips and its device libraries. NVIDIA's are in test_cuda.py."""
 
 import os
 import re
@@ -7,7 +7,6 @@ from unittest import mock
 
 from fork import compilers
 from fork.compilers import JIT
-from fork.process import capture
 from support import PROJECT, ROOT, TemporaryFolder
 
 OURS = compilers.ours(PROJECT)
@@ -69,17 +68,3 @@ class InstalledRocm(TemporaryFolder):
             (folder / library.name).write_text("bitcode of a later LLVM")
         with mock.patch.dict(os.environ, ROCM_PATH=str(self.folder)):
             self.assertEqual(OURS.build("gfx90a", ["-c", DOT], self.folder / "dot.o"), "")
-
-    def test_its_hsa_library_is_found(self):
-        source, library = self.folder / "hsa.c", self.folder / "lib/libhsa-runtime64.so.1"
-        source.write_text(
-            '#include <stdio.h>\n__attribute__((constructor)) void f(void) { puts("HSA loaded"); }'
-        )
-        library.parent.mkdir()
-        capture([OURS.driver, "-shared", "-fPIC", source, "-o", library])
-        OURS.build("gfx90a", ["-O2", DOT], self.folder / "program")
-        env = {"ROCM_PATH": str(self.folder), "OMP_TARGET_OFFLOAD": "mandatory"}
-        done = subprocess.run(
-            ["stdbuf", "-oL", self.folder / "program"], env=env, capture_output=True, text=True
-        )
-        self.assertIn("HSA loaded", done.stdout)

@@ -132,6 +132,12 @@ class FromImageToResult(MockDriver):
         done = self.run_on(90, LIBOMPTARGET_VGPU="1")
         self.assertEqual((done.returncode, done.stdout), (0, PLUGIN_OUTPUT))
 
+    def test_stock_object_brings_its_own_runtime(self):
+        old = self.folder / "dot.o"
+        compilers.stock(PROJECT).build("sm_90", ["-O2", self.with_tools_of("13.0"), "-c", DOT], old)
+        self.build("sm_90", sources=[old])
+        self.assert_runs_on(90)
+
     def test_dot_product_takes_the_tuned_path(self):
         self.build("sm_90", sources=[ROOT / "examples/dot.cpp"])
         self.assertIn("PASS", self.run_on(90, LIBOMPTARGET_VGPU_SMS="2").stdout)

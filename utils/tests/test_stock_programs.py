@@ -2,6 +2,7 @@
 
 from fork import compilers
 from fork.compilers import JIT, TARGETS
+from fork.process import ForkError
 from support import PROJECT, TemporaryFolder
 
 SUMS = """
@@ -16,6 +17,16 @@ long NAME(int n) {
     for (int i = 0; i < n; ++i)
       s += 1;
   }
+  return s;
+}
+"""
+ATOMIC_SUM = """
+long first(int n) {
+  long s = 0;
+#pragma omp target teams distribute parallel for map(s)
+  for (int i = 0; i < n; ++i)
+#pragma omp atomic
+    s += i;
   return s;
 }
 """
@@ -52,24 +63,41 @@ class StockPrograms(TemporaryFolder):
         compiler.build(arch, [JIT, *arguments], self.folder / "program")
         return compilers.run_on_virtual_gpu(PROJECT, self.folder / "program")[0]
 
-    def check_sums(self, other, level):
+    def check_sums(self, level):
         for arch in TARGETS:
             with self.subTest(arch):
                 objects = [
                     self.compile(self.stock, arch, "first", SUMS, "-DNAME=first", level),
-                    self.compile(other, arch, "second", SUMS, "-DNAME=second", level),
-                    self.compile(other, arch, "main", MAIN),
+                    self.compile(self.stock, arch, "second", SUMS, "-DNAME=second", level),
+                    self.compile(self.stock, arch, "main", MAIN),
                 ]
-                self.assertEqual(self.link_and_run(other, arch, level, *objects), "504500 2009000")
+                output = self.link_and_run(self.stock, arch, level, *objects)
+                self.assertEqual(output, "504500 2009000")
 
     def test_optimized_program_runs(self):
-        self.check_sums(self.stock, "-O2")
+        self.check_sums("-O2")
 
     def test_unoptimized_program_runs(self):
-        self.check_sums(self.stock, "-O0")
+        self.check_sums("-O0")
 
-    def test_objects_link_with_ours(self):
-        self.check_sums(self.ours, "-O2")
+    def test_object_without_a_reduction_links_with_ours(self):
+        for arch in TARGETS:
+            with self.subTest(arch):
+                objects = [
+                    self.compile(self.stock, arch, "first", ATOMIC_SUM, "-O2"),
+                    self.compile(self.ours, arch, "second", SUMS, "-DNAME=second", "-O2"),
+                    self.compile(self.ours, arch, "main", MAIN),
+                ]
+                output = self.link_and_run(self.ours, arch, "-O2", *objects)
+                self.assertEqual(output, "499500 2009000")
+
+    def test_object_with_a_reduction_must_be_recompiled(self):
+        advice = r"device code of '[^']*old\.o' calls '__kmpc_nvptx_.*recompile that file"
+        for arch in TARGETS:
+            old = self.compile(self.stock, arch, "old", HALF, "-O2")
+            for flags in ([JIT], ["-foffload-lto"], []):
+                with self.subTest(arch, flags=flags), self.assertRaisesRegex(ForkError, advice):
+                    self.ours.build(arch, [*flags, old], self.folder / "program")
 
     def test_stock_fault_shows(self):
         for arch in TARGETS:
