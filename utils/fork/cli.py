@@ -6,7 +6,19 @@ import shutil
 import sys
 from pathlib import Path
 
-from . import bench, bundle, debian, from_source, lint, opencl, package, quick, running, testing
+from . import (
+    bench,
+    build_time,
+    bundle,
+    debian,
+    from_source,
+    lint,
+    opencl,
+    package,
+    quick,
+    running,
+    testing,
+)
 from .process import ForkError, say
 from .project import Project
 from .workspace import Workspace
@@ -14,6 +26,7 @@ from .workspace import Workspace
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="./fork", description="Warpfold's LLVM fork.")
+    parser.set_defaults(assertions=False)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def add(name: str, summary: str, *, source: bool = True) -> argparse.ArgumentParser:
@@ -32,13 +45,21 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument(
         "flags", nargs=argparse.REMAINDER, help="compiler flags; after --, the program's arguments"
     )
-    add("test", "build the toolchain and run the tests").add_argument(
+    test = add("test", "build the toolchain and run the tests")
+    test.add_argument(
         "only",
         nargs="*",
         metavar="SUITE|PATH",
         help=f"run only these suites ({', '.join(testing.SUITES)}) or paths in llvm-project/",
     )
-    add("build", "build the toolchain in build/toolchain/").add_argument(
+    build = add("build", "build the toolchain in build/toolchain/")
+    for command in (test, build):
+        command.add_argument(
+            "--assertions",
+            action="store_true",
+            help="with assertions in the files that the series adds, and in the host's runtimes",
+        )
+    build.add_argument(
         "--from-source",
         nargs=argparse.REMAINDER,
         metavar="-DNAME=VALUE",
@@ -55,6 +76,9 @@ def _parser() -> argparse.ArgumentParser:
         help="only write a folder that runs the benchmark and tests on another machine",
     )
     benchmark.add_argument("--opencl", action="store_true", help="only measure the OpenCL layer")
+    benchmark.add_argument(
+        "--loops", action="store_true", help="only time the build of a kernel with many loops"
+    )
     benchmark.add_argument(
         "--offload-arch",
         type=lambda text: text.strip().lower(),
@@ -89,13 +113,14 @@ def _prepare(project: Project, args: argparse.Namespace) -> None:
             print(*workspace.export(args.folder), sep="\n")
     elif args.command == "build" and args.from_source is not None:
         workspace.checkout(args.source)
-        from_source.build(project, args.from_source)
+        assertions = ["-DLLVM_ENABLE_ASSERTIONS=ON"] if args.assertions else []
+        from_source.build(project, [*assertions, *args.from_source])
     else:
         quick.check_location(project)
         debian.install(debian.build_packages(project))
         workspace.checkout(args.source)
         fortran = args.command != "run" or running.compiler_for(args.file)[0] == "flang"
-        quick.build(project, fortran=fortran)
+        quick.build(project, fortran=fortran, assertions=args.assertions)
 
 
 def _dispatch(project: Project, args: argparse.Namespace) -> int:
@@ -115,6 +140,8 @@ def _dispatch(project: Project, args: argparse.Namespace) -> int:
         bundle.write(project, args.bundle, args.offload_arch)
     elif args.command == "bench" and args.opencl:
         opencl.benchmark(project)
+    elif args.command == "bench" and args.loops:
+        build_time.benchmark(project)
     elif args.command == "bench":
         return bench.run(project)
     if args.command == "package":

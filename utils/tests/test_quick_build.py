@@ -32,6 +32,15 @@ class Changes(SmallFork):
         self.edit("llvm/include/llvm/IR/Narrow.h", "int", "long")
         self.assertEqual(self.sources(), ["llvm/lib/IR/User.cpp"])
 
+    def test_only_new_sources_get_assertions(self):
+        edited, new = "llvm/lib/IR/Big.cpp", "llvm/lib/IR/New.cpp"
+        self.edit(edited, "line 1\n", "first\n")
+        (self.tree / new).touch()
+        project = Project.load(self.root)
+        self.assertFalse(find_changes(project).with_assertions)
+        checked = find_changes(project, assertions=True).with_assertions
+        self.assertEqual(checked & {edited, new}, {new})
+
     def test_widely_included_header_is_refused(self):
         self.edit("llvm/include/llvm/IR/Wide.h", "int", "long")
         self.assertRaisesRegex(ForkError, r"Wide\.h: more than 40 prebuilt files", self.sources)

@@ -25,13 +25,13 @@ def ninja_jobs() -> str:
     return f"-j{max(1, min(len(os.sched_getaffinity(0)), memory // (3 << 30)))}"
 
 
-def build(project: Project, *, fortran: bool = True) -> None:
+def build(project: Project, *, fortran: bool = True, assertions: bool = False) -> None:
     version = debian.stock_version(project)
-    graph = Graph(project, find_changes(project), version)
+    graph = Graph(project, find_changes(project, assertions=assertions), version)
     write_if_changed(graph.folder / "build.ninja", graph.render().encode())
     ninja = ["ninja", ninja_jobs()]
     say("building the compilers")
     targets = [] if fortran else [WITHOUT_FORTRAN]
     show([*ninja, "-C", graph.folder, *targets], "the compilers did not build")
-    runtimes.build(project, ninja)
+    runtimes.build(project, ninja, assertions=assertions)
     say(f"the toolchain is in {project.toolchain}")

@@ -27,6 +27,8 @@ _INERT = (".txt", ".md", ".rst", ".cmake", ".modulemap")
 _TESTS = re.compile(r"[^/]+/(test|unittests|docs|examples)/")
 # Code that ends up in programs, with no way to rebuild it here.
 _PREBUILT = ("flang/runtime/", "flang/module/", "polly/lib/", "polly/include/")
+# Without NDEBUG these define the option -debug-only, and print what -stats asks for.
+_DEBUG_SUPPORT = ("llvm/lib/Support/Debug.cpp", "llvm/lib/Support/Statistic.cpp")
 _TABLEGEN = ("llvm/lib/TableGen/", "llvm/utils/TableGen/", "clang/utils/TableGen/")
 
 
@@ -35,6 +37,7 @@ class Changes:
     sources: list[str]  # To compile: edited, new, or including an edited header.
     headers: list[str]  # Edited or new.
     resources: list[str]  # Clang's own headers, which are copied.
+    with_assertions: frozenset[str]  # The sources to compile without NDEBUG.
 
 
 def refuse(path: str, why: str) -> ForkError:
@@ -85,7 +88,7 @@ def _dependents(project: Project, header: str, folders: list[str]) -> list[str]:
     return sources
 
 
-def find_changes(project: Project) -> Changes:
+def find_changes(project: Project, *, assertions: bool = False) -> Changes:
     git = Git(project.tree)
     tools = [f"{product.folder}/" for product in products(project) if product.folder]
     folders = [*_INCLUDE_FOLDERS, *LIBRARY_FOLDERS, *tools]
@@ -123,4 +126,7 @@ def find_changes(project: Project) -> Changes:
     for source in sources:
         if b'"llvm/Config/config.h"' in (project.tree / source).read_bytes():
             raise refuse(source, "it includes llvm/Config/config.h, which Debian does not ship")
-    return Changes(sorted(sources), headers, resources)
+    # NDEBUG changes the layout of some of upstream's private classes, which its files share with
+    # Debian's objects. So only new files lose it.
+    checked = frozenset({*(sources & git.added()), *_DEBUG_SUPPORT} if assertions else ())
+    return Changes(sorted(sources | checked), headers, resources, checked)

@@ -123,6 +123,10 @@ class Graph:
         after = [*generated, self.folder / "replaced-headers"]
         inputs = [file or self._replaced.get(source, tree / source)]
         output = self.folder / "objects" / f"{source}.o"
+        if source in self._changes.with_assertions:
+            flags.append("-UNDEBUG")
+            # Both kinds of object are kept, so that to go back needs only a link.
+            output = self.folder / "objects-with-assertions" / f"{source}.o"
         return self._edge("compile", output, inputs, after, flags=" ".join(flags), name=source)
 
     def _archives(self, sources: list[str], known: set[str]) -> dict[str, Path]:

@@ -15,7 +15,7 @@ def folder(project: Project) -> Path:
     return project.build / "runtimes"
 
 
-def _options(project: Project) -> dict[str, str | Path]:
+def _options(project: Project, assertions: bool) -> dict[str, str | Path]:
     stock = project.stock / "bin"
     # libomp puts its headers among the toolchain's, and expects the compiler to look there.
     resources = f"-resource-dir={project.toolchain}/lib/clang/{project.major}"
@@ -38,6 +38,7 @@ def _options(project: Project) -> dict[str, str | Path]:
         "CMAKE_C_FLAGS": resources,
         # The headers that the series adds to LLVM are not among the installed ones.
         "CMAKE_CXX_FLAGS": f"{resources} -idirafter{project.tree}/llvm/include",
+        "CMAKE_CXX_FLAGS_RELEASE": "-O3" if assertions else "-O3 -DNDEBUG",
         "OPENMP_TEST_Fortran_COMPILER": project.toolchain / "bin/flang-new",
         "Python3_EXECUTABLE": sys.executable,
         "CLANG_TOOL": stock / "clang",
@@ -51,9 +52,9 @@ def _options(project: Project) -> dict[str, str | Path]:
     }
 
 
-def build(project: Project, ninja: list[str]) -> None:
+def build(project: Project, ninja: list[str], *, assertions: bool) -> None:
     binary = folder(project)
-    options = [f"-D{name}={value}" for name, value in _options(project).items()]
+    options = [f"-D{name}={value}" for name, value in _options(project, assertions).items()]
     configured, installed = binary / "configured.json", binary / "installed"
     wanted = json.dumps(options).encode()
     # A toolchain folder that was deleted also lost the headers that configuring writes.
