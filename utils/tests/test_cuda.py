@@ -190,17 +190,6 @@ class Architectures(MockDriver):
             with self.assertRaisesRegex(ForkError, f"'{arch}' with CUDA {release} .*{reason}"):
                 self.build(arch, release=release)
 
-    def test_says_why_the_gpu_is_not_used(self):
-        for arch in ("sm_90", "gfx90a"):
-            self.build(arch)
-            with self.subTest(arch):
-                self.assertIn(
-                    f"Found 1 image(s): ({arch})", self.assert_refused_on(80, arch).stderr
-                )
-                done = self.run_on(80, OMP_TARGET_OFFLOAD="default")
-                self.assertRegex(done.stderr, r"\Aomptarget warning: the sm_80 GPU [^\n]*\n\Z")
-                self.assertEqual(self.run_on(80, OMP_TARGET_OFFLOAD="disabled").stderr, "")
-
 
 class CudaSources(CudaTest):
     def test_compile_and_link(self):

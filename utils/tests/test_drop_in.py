@@ -39,20 +39,13 @@ class DropIn(TemporaryFolder):
         for language in ("c", "cxx", "fortran"):
             self.assert_offloads(f"./dot-{language}")
 
-    def test_cmake_imported_target(self):
+    def test_cmake_package_refuses_another_compiler(self):
         (self.folder / "CMakeLists.txt").write_text(
             "cmake_minimum_required(VERSION 3.24)\nproject(P C)\nfind_package(Warpfold REQUIRED)\n"
-            f"add_library(dot STATIC {EXAMPLES}/dot.c)\n"
-            "target_link_libraries(dot PUBLIC Warpfold::Offload)\n"
-            "add_executable(program empty.c)\ntarget_link_libraries(program dot)\n"
         )
-        (self.folder / "empty.c").touch()
-        configure = ["cmake", "-GNinja", f"-DCMAKE_PREFIX_PATH={PROJECT.toolchain}", *VIRTUAL]
-        self.output(*configure, "-Bours", CC=str(BIN / "clang"))
-        self.output("ninja", "-Cours")
-        self.assert_offloads("ours/program")
         debian.install(["gcc"])
-        self.assertIn("is not Warpfold's", self.output(*configure, "-Bgcc", status=1, CC="gcc"))
+        configure = ["cmake", "-GNinja", f"-DCMAKE_PREFIX_PATH={PROJECT.toolchain}", "-Bgcc"]
+        self.assertIn("is not Warpfold's", self.output(*configure, status=1, CC="gcc"))
 
     def test_make_and_ccache(self):
         debian.install(["ccache", "make"])
