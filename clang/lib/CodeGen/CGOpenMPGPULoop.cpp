@@ -7,11 +7,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "CGOpenMPGPULoop.h"
-#include "CGOpenMPGPUScan.h"
-#include "CGOpenMPRuntime.h"
+#include "CGOpenMPRuntimeGPU.h"
 #include "CodeGenFunction.h"
+#include "clang/AST/OpenMPThreads.h"
 #include "clang/AST/StmtOpenMP.h"
-#include "clang/Basic/TargetInfo.h"
+#include "llvm/Frontend/OpenMP/OMPGPUConstruct.h"
 #include "llvm/Frontend/OpenMP/OMPGPULoop.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
 
@@ -19,30 +19,40 @@ using namespace clang;
 using namespace CodeGen;
 using namespace llvm::omp;
 
-/// The iterations that a thread takes at once.
-static constexpr unsigned BatchSize = 4;
-
-static bool mayHaveParallelism(const Stmt *S) {
-  return S && (isa<CallExpr, CXXConstructExpr, OMPExecutableDirective>(S) ||
-               llvm::any_of(S->children(), mayHaveParallelism));
-}
-
-bool CodeGen::isGPUParallelTeamsLoop(const OMPExecutableDirective &S) {
-  return isa<OMPTeamsGenericLoopDirective>(S) &&
-         !mayHaveParallelism(S.getInnermostCapturedStmt()->getCapturedStmt());
-}
-
-bool CodeGen::isGPUReductionLoop(const CodeGenFunction &CGF,
-                                 const OMPExecutableDirective &S) {
+bool CodeGen::isGPUInlineLoop(const CodeGenFunction &CGF,
+                              const OMPExecutableDirective &S) {
   if (!CGF.CGM.getOpenMPRuntime().isGPU() ||
-      !S.hasClausesOfKind<OMPReductionClause>() ||
       S.hasClausesOfKind<OMPOrderedClause>())
     return false;
-  if (const auto *Loop = dyn_cast<OMPTargetTeamsGenericLoopDirective>(&S))
-    return Loop->canBeParallelFor();
-  if (isa<OMPTeamsGenericLoopDirective>(S))
-    return isGPUParallelTeamsLoop(S);
-  return isOpenMPWorksharingDirective(S.getDirectiveKind());
+  const bool Reduces = S.hasClausesOfKind<OMPReductionClause>();
+  if (isOpenMPTeamsDirective(S.getDirectiveKind()))
+    return (Reduces || gpu::isParallelKernel(*CGF.CurFn)) &&
+           isGPUTeamsParallelLoop(S);
+  return Reduces && isOpenMPWorksharingDirective(S.getDirectiveKind());
+}
+
+static bool isSPMDKernel(const CodeGenFunction &CGF) {
+  return static_cast<CGOpenMPRuntimeGPU &>(CGF.CGM.getOpenMPRuntime())
+      .isSPMDKernel();
+}
+
+static gpu::ScheduleClause getSchedule(const OMPExecutableDirective &S) {
+  const auto *Clause = S.getSingleClause<OMPScheduleClause>();
+  switch (Clause ? Clause->getScheduleKind() : OMPC_SCHEDULE_unknown) {
+  case OMPC_SCHEDULE_static:
+    return gpu::ScheduleClause::Static;
+  case OMPC_SCHEDULE_dynamic:
+    return gpu::ScheduleClause::Dynamic;
+  case OMPC_SCHEDULE_guided:
+    return gpu::ScheduleClause::Guided;
+  case OMPC_SCHEDULE_auto:
+    return gpu::ScheduleClause::Auto;
+  case OMPC_SCHEDULE_runtime:
+    return gpu::ScheduleClause::Runtime;
+  case OMPC_SCHEDULE_unknown:
+    return gpu::ScheduleClause::Absent;
+  }
+  llvm_unreachable("unknown schedule");
 }
 
 /// Whether the parallel region of \p S may have fewer threads than the block.
@@ -68,8 +78,22 @@ static bool hasCancel(const OMPExecutableDirective &S) {
 
 bool CodeGen::tryMakeGPUParallelKernel(CodeGenFunction &CGF,
                                        const OMPExecutableDirective &S) {
-  return isGPUReductionLoop(CGF, S) && !mayLeaveThreadsIdle(S) &&
-         !hasCancel(S) && gpu::makeParallelKernel(*CGF.CurFn);
+  if (!CGF.CGM.getOpenMPRuntime().isGPU() || !isGPUTeamsParallelLoop(S))
+    return false;
+  // Only the runtime's loops balance their load.
+  const bool WantsBalance = !S.hasClausesOfKind<OMPReductionClause>() &&
+                            llvm::is_contained({gpu::ScheduleClause::Dynamic,
+                                                gpu::ScheduleClause::Guided,
+                                                gpu::ScheduleClause::Runtime},
+                                               getSchedule(S));
+  gpu::KernelDescription Kernel;
+  Kernel.HasSerialCode = !isSPMDKernel(CGF);
+  Kernel.MayLeaveThreadsIdle = mayLeaveThreadsIdle(S);
+  Kernel.RuntimeRunsLoop = hasCancel(S) || WantsBalance;
+  const gpu::KernelPlan Plan = gpu::planKernel(Kernel);
+  gpu::emitNote(CGF.Builder, Plan);
+  return Plan.Kind == gpu::KernelKind::Parallel &&
+         gpu::makeParallelKernel(*CGF.CurFn);
 }
 
 static llvm::Value *emitAsInt64(CodeGenFunction &CGF, const Expr *E) {
@@ -83,7 +107,7 @@ static const Expr *getTeamChunk(const OMPExecutableDirective &S) {
   return Clause ? Clause->getChunkSize() : nullptr;
 }
 
-void CodeGen::emitGPUReductionLoopBounds(
+void CodeGen::emitGPUInlineLoopBounds(
     CodeGenFunction &CGF, const OMPExecutableDirective &S,
     SmallVectorImpl<llvm::Value *> &Arguments) {
   llvm::Value *Zero = CGF.CGM.getSize(CharUnits::Zero());
@@ -94,82 +118,40 @@ void CodeGen::emitGPUReductionLoopBounds(
             : Zero);
 }
 
-static llvm::Value *emitRunTimeChunk(CodeGenFunction &CGF) {
-  ASTContext &C = CGF.getContext();
-  const RawAddress Kind = CGF.CreateMemTemp(C.IntTy, "omp.schedule.kind");
-  const RawAddress Chunk = CGF.CreateMemTemp(C.IntTy, "omp.schedule.chunk");
-  CGF.EmitRuntimeCall(
-      CGF.CGM.getOpenMPRuntime().getOMPBuilder().getOrCreateRuntimeFunction(
-          CGF.CGM.getModule(), OMPRTL_omp_get_schedule),
-      {Kind.getPointer(), Chunk.getPointer()});
-  return CGF.Builder.CreateSExt(CGF.Builder.CreateLoad(Chunk), CGF.Int64Ty);
-}
-
-/// The chunks of `dynamic` and `guided` schedules are dealt in turn too. That
-/// is an outcome that they allow, and it keeps the result the same on every
-/// run.
-static llvm::Value *emitThreadChunk(CodeGenFunction &CGF,
-                                    const OMPLoopDirective &S) {
-  const auto *Clause = S.getSingleClause<OMPScheduleClause>();
-  if (!Clause)
-    return CGF.Builder.getInt64(1);
-  if (const Expr *Chunk = Clause->getChunkSize())
-    return emitAsInt64(CGF, Chunk);
-  if (Clause->getScheduleKind() == OMPC_SCHEDULE_static)
-    return nullptr;
-  if (Clause->getScheduleKind() == OMPC_SCHEDULE_runtime)
-    return emitRunTimeChunk(CGF);
-  return CGF.Builder.getInt64(1);
-}
-
 /// A label cannot be emitted twice, and a region to outline is not worth it.
 static bool canEmitTwice(const Stmt *S) {
   return !S || (!isa<LabelStmt, AsmStmt, OMPExecutableDirective>(S) &&
                 llvm::all_of(S->children(), canEmitTwice));
 }
 
-static bool namesThreadOfIteration(const OMPLoopDirective &S) {
-  const auto *Clause = S.getSingleClause<OMPScheduleClause>();
-  return Clause && Clause->getScheduleKind() != OMPC_SCHEDULE_auto;
-}
-
-static gpu::LoopSchedule emitSchedule(CodeGenFunction &CGF,
-                                      const OMPLoopDirective &S) {
-  gpu::LoopSchedule Schedule;
+static void emitPlannedLoop(CodeGenFunction &CGF, const OMPLoopDirective &S,
+                            llvm::Value *TripCount,
+                            llvm::function_ref<void(llvm::Value *)> Body) {
   const CodeGenOptions &Options = CGF.CGM.getCodeGenOpts();
-  if (Options.OptimizationLevel && !Options.OptimizeSize &&
-      canEmitTwice(S.getInnermostCapturedStmt()->getCapturedStmt()))
-    Schedule.Batch = BatchSize;
-  Schedule.ThreadChunk = emitThreadChunk(CGF, S);
-  Schedule.Distribute = isOpenMPLoopBoundSharingDirective(S.getDirectiveKind());
-  if (!Schedule.Distribute)
-    return Schedule;
+  gpu::LoopDescription Loop;
+  Loop.Distribute = isOpenMPLoopBoundSharingDirective(S.getDirectiveKind());
+  Loop.Schedule = getSchedule(S);
+  Loop.HasDistSchedule = S.hasClausesOfKind<OMPDistScheduleClause>();
+  Loop.Reduces = S.hasClausesOfKind<OMPReductionClause>();
+  Loop.HasPlainBody = canEmitTwice(S.getRawStmt());
+  Loop.OptimizeForSpeed = Options.OptimizationLevel && !Options.OptimizeSize;
+  Loop.Kernel =
+      isSPMDKernel(CGF) ? gpu::KernelKind::SPMD : gpu::KernelKind::Generic;
+  Loop.IsAllOfKernel = Loop.Distribute && gpu::isParallelKernel(*CGF.CurFn);
 
-  const bool IsWholeKernel = gpu::isParallelKernel(*CGF.CurFn);
-  if (const Expr *Chunk = getTeamChunk(S)) {
-    Schedule.TeamChunk =
-        emitAsInt64(CGF, IsWholeKernel ? Chunk : S.getPrevUpperBoundVariable());
-  } else if (S.hasClausesOfKind<OMPDistScheduleClause>()) {
-    return Schedule;
-  } else if (IsWholeKernel) {
-    Schedule.GridStride = Schedule.ThreadChunk == CGF.Builder.getInt64(1);
-    if (Schedule.Batch > 1 && !namesThreadOfIteration(S))
-      Schedule.TileLanes = CGF.getTarget().getGridValue().GV_Warp_Size;
-  } else {
-    // Programs rely on a team getting the same iterations of every loop in a
-    // teams region, so keep to the default of loops without a reduction.
-    OpenMPDistScheduleClauseKind Kind = OMPC_DIST_SCHEDULE_unknown;
-    llvm::Value *Default = nullptr;
-    CGF.CGM.getOpenMPRuntime().getDefaultDistScheduleAndChunk(CGF, S, Kind,
-                                                              Default);
-    if (Default)
-      Schedule.TeamChunk = CGF.Builder.CreateZExt(Default, CGF.Int64Ty);
-  }
-  return Schedule;
+  gpu::LoopValues Values;
+  Values.TripCount = TripCount;
+  const auto *Schedule = S.getSingleClause<OMPScheduleClause>();
+  if (Schedule && Schedule->getChunkSize())
+    Values.ThreadChunk = emitAsInt64(CGF, Schedule->getChunkSize());
+  if (const Expr *Chunk = getTeamChunk(S))
+    Values.TeamChunk = emitAsInt64(
+        CGF, Loop.IsAllOfKernel ? Chunk : S.getPrevUpperBoundVariable());
+  gpu::emitLoop(CGF.Builder, Loop, Values, Body);
 }
 
-void CodeGen::emitGPUReductionLoop(CodeGenFunction &CGF,
-                                   const OMPLoopDirective &S, LValue IsLast) {
+void CodeGen::emitGPUIterations(CodeGenFunction &CGF, const OMPLoopDirective &S,
+                                LValue IsLast, GPULoopEmitter Emit) {
   CGBuilderTy &B = CGF.Builder;
   const LValue Counter = CGF.EmitLValue(S.getIterationVariable());
   llvm::Type *CounterTy = CGF.ConvertType(Counter.getType());
@@ -192,8 +174,10 @@ void CodeGen::emitGPUReductionLoop(CodeGenFunction &CGF,
     CGF.EnsureInsertPoint();
     CGF.EmitStopPoint(&S);
   };
-  if (isGPUScanLoop(CGF, S))
-    emitGPUScanLoop(CGF, S, TripCount, Body);
-  else
-    gpu::emitLoop(B, TripCount, emitSchedule(CGF, S), Body);
+  Emit(CGF, S, TripCount, Body);
+}
+
+void CodeGen::emitGPUInlineLoop(CodeGenFunction &CGF, const OMPLoopDirective &S,
+                                LValue IsLast) {
+  emitGPUIterations(CGF, S, IsLast, emitPlannedLoop);
 }

@@ -1,4 +1,4 @@
-//===- CGOpenMPGPULoop.h - Reduction loops on GPUs --------------*- C++ -*-===//
+//===- CGOpenMPGPULoop.h - Kernels and loops on a GPU -----------*- C++ -*-===//
 //
 // Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
 // See https://llvm.org/LICENSE.txt for license information.
@@ -6,10 +6,11 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A worksharing loop with a reduction gets the loop nest of
+// Describes kernels and loops to the planner. A worksharing loop that has a
+// reduction, or is all of its kernel, gets the loop nest of
 // llvm/Frontend/OpenMP/OMPGPULoop.h. That nest includes the `distribute` loop
-// of a composite construct, so the threads fork, join and reduce once, and not
-// once for each chunk.
+// of a composite construct, so the threads fork, join and reduce at most once,
+// and not once for each chunk.
 //
 //===----------------------------------------------------------------------===//
 
@@ -25,31 +26,36 @@ class OMPLoopDirective;
 namespace CodeGen {
 class CodeGenFunction;
 
-/// Whether \p S is a `teams loop` that a GPU runs on all threads of its teams.
-/// One whose body may have parallel work of its own leaves them to that.
-bool isGPUParallelTeamsLoop(const OMPExecutableDirective &S);
-
-/// Whether the worksharing loop of \p S is left to emitGPUReductionLoop. That
-/// includes one with a scan.
-bool isGPUReductionLoop(const CodeGenFunction &CGF,
-                        const OMPExecutableDirective &S);
-
-/// If the teams construct \p S is a reduction loop for all threads of the
-/// current kernel, make that a parallel kernel and return true. The caller then
-/// emits the worksharing loop in place, with nothing outlined.
+/// If the plan for the teams construct \p S is a parallel kernel, make the
+/// current kernel one and return true. The caller then emits the worksharing
+/// loop in place, with nothing outlined.
 bool tryMakeGPUParallelKernel(CodeGenFunction &CGF,
                               const OMPExecutableDirective &S);
 
+/// Whether the worksharing loop of \p S is left to emitGPUInlineLoop, and not
+/// to the runtime.
+bool isGPUInlineLoop(const CodeGenFunction &CGF,
+                     const OMPExecutableDirective &S);
+
 /// The two bound arguments for the outlined parallel region of \p S. As there
 /// is no outer loop, they carry the chunk size of `dist_schedule` instead.
-void emitGPUReductionLoopBounds(CodeGenFunction &CGF,
-                                const OMPExecutableDirective &S,
-                                SmallVectorImpl<llvm::Value *> &Arguments);
+void emitGPUInlineLoopBounds(CodeGenFunction &CGF,
+                             const OMPExecutableDirective &S,
+                             SmallVectorImpl<llvm::Value *> &Arguments);
 
 /// Emit the iterations of \p S, whose variables are already private. \p IsLast
 /// is set in the thread that runs the last iteration.
-void emitGPUReductionLoop(CodeGenFunction &CGF, const OMPLoopDirective &S,
-                          LValue IsLast);
+void emitGPUInlineLoop(CodeGenFunction &CGF, const OMPLoopDirective &S,
+                       LValue IsLast);
+
+/// Emits a loop of \p TripCount iterations, each of which \p Body emits.
+using GPULoopEmitter = void (*)(CodeGenFunction &CGF, const OMPLoopDirective &S,
+                                llvm::Value *TripCount,
+                                llvm::function_ref<void(llvm::Value *)> Body);
+
+/// Like emitGPUInlineLoop, with \p Emit in place of the planner's loop.
+void emitGPUIterations(CodeGenFunction &CGF, const OMPLoopDirective &S,
+                       LValue IsLast, GPULoopEmitter Emit);
 
 } // namespace CodeGen
 } // namespace clang

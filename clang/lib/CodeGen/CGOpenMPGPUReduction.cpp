@@ -1,159 +1,251 @@
-//===- CGOpenMPGPUReduction.cpp - Reduction clauses on GPUs ---------------===//
+//===- CGOpenMPGPUReduction.cpp - Reductions on a GPU ---------------------===//
 //
 // Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
 // See https://llvm.org/LICENSE.txt for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// Describes the items of reduction clauses to the lowering in
-// llvm/Frontend/OpenMP/OMPGPUReduction.h, with a combiner function for each.
-//
-//===----------------------------------------------------------------------===//
 
 #include "CGOpenMPGPUReduction.h"
 #include "CGDebugInfo.h"
-#include "CGOpenMPGPUStrategy.h"
-#include "CGOpenMPRuntime.h"
-#include "CodeGenFunction.h"
+#include "CGOpenMPGPUItems.h"
+#include "CGOpenMPRuntimeGPU.h"
+#include "clang/AST/OpenMPThreads.h"
 #include "clang/AST/StmtOpenMP.h"
-#include "clang/Basic/TargetInfo.h"
+#include "llvm/Frontend/OpenMP/OMPGPUConstruct.h"
+#include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
 
 using namespace clang;
 using namespace CodeGen;
 namespace gpu = llvm::omp::gpu;
 
-static const VarDecl *getVariable(const Expr *Reference) {
-  return cast<VarDecl>(cast<DeclRefExpr>(Reference)->getDecl());
+/// Whether \p CGF emits the `teams` part of \p S, apart from the rest.
+static bool isAtTeamsLevel(const CodeGenFunction &CGF,
+                           const OMPExecutableDirective &S) {
+  return isOpenMPTeamsDirective(S.getDirectiveKind()) &&
+         CGF.CurCodeDecl ==
+             S.getCapturedStmt(llvm::omp::OMPD_teams)->getCapturedDecl();
 }
 
-llvm::Function *CodeGen::emitGPUCombiner(CodeGenModule &CGM,
-                                         const GPUListItem &Item) {
-  ASTContext &C = CGM.getContext();
-  const QualType ElementTy = C.getBaseElementType(Item.Private->getType());
-  const SourceLocation Loc = Item.getPrivateVariable().getLocation();
-  ImplicitParamDecl Out(C, /*DC=*/nullptr, Loc, /*Id=*/nullptr, C.VoidPtrTy,
-                        ImplicitParamKind::Other);
-  ImplicitParamDecl In(C, /*DC=*/nullptr, Loc, /*Id=*/nullptr, C.VoidPtrTy,
-                       ImplicitParamKind::Other);
-  FunctionArgList Parameters;
-  Parameters.append({&Out, &In});
-  const CGFunctionInfo &Info =
-      CGM.getTypes().arrangeBuiltinFunctionDeclaration(C.VoidTy, Parameters);
-  auto *Fn = llvm::Function::Create(CGM.getTypes().GetFunctionType(Info),
-                                    llvm::GlobalValue::InternalLinkage,
-                                    "__omp_combine", &CGM.getModule());
-  CGM.SetInternalFunctionAttributes(GlobalDecl(), Fn, Info);
-  // A call would force the partial results out of their registers.
-  if (!Fn->hasFnAttribute(llvm::Attribute::NoInline))
-    Fn->addFnAttr(llvm::Attribute::AlwaysInline);
+static gpu::Scope getScope(const CodeGenFunction &CGF,
+                           const OMPExecutableDirective &S) {
+  const OpenMPDirectiveKind Kind = S.getDirectiveKind();
+  if (isAtTeamsLevel(CGF, S))
+    return static_cast<CGOpenMPRuntimeGPU &>(CGF.CGM.getOpenMPRuntime())
+                   .isSPMDKernel()
+               ? gpu::Scope::SPMDTeams
+               : gpu::Scope::MainThreads;
+  if (isOpenMPTeamsDirective(Kind))
+    return gpu::isParallelKernel(*CGF.CurFn) ? gpu::Scope::Grid
+                                             : gpu::Scope::Worksharing;
+  if (isOpenMPWorksharingDirective(Kind) ||
+      (isOpenMPParallelDirective(Kind) && isOpenMPLoopDirective(Kind)))
+    return gpu::Scope::Worksharing;
+  return isOpenMPParallelDirective(Kind) ? gpu::Scope::Parallel
+                                         : gpu::Scope::Thread;
+}
 
-  CodeGenFunction CGF(CGM);
-  CGF.StartFunction(GlobalDecl(), C.VoidTy, Fn, Info, Parameters, Loc, Loc);
-  {
-    CodeGenFunction::OMPPrivateScope Scope(CGF);
-    for (auto [Operand, Pointer] :
-         llvm::zip_equal(std::array{Item.LHS, Item.RHS}, Fn->args()))
-      Scope.addPrivate(getVariable(Operand),
-                       Address(&Pointer, CGF.ConvertTypeForMem(ElementTy),
-                               C.getTypeAlignInChars(ElementTy)));
-    Scope.Privatize();
-    // Given the type of one element, this emits no loop.
-    CGM.getOpenMPRuntime().emitSingleReductionCombiner(
-        CGF, Item.Operation, Item.LHS, cast<DeclRefExpr>(Item.LHS),
-        cast<DeclRefExpr>(Item.RHS));
+static bool hasParallelRegion(const Stmt *S) {
+  const auto *Nested = dyn_cast_or_null<OMPExecutableDirective>(S);
+  if (Nested && Nested->hasAssociatedStmt())
+    return isOpenMPParallelDirective(Nested->getDirectiveKind()) ||
+           hasParallelRegion(Nested->getRawStmt());
+  return S && llvm::any_of(S->children(), hasParallelRegion);
+}
+
+/// Evaluate where the original of \p Item is, and its length.
+static gpu::ListItem locate(CodeGenFunction &CGF, const GPUListItem &Item,
+                            ReductionCodeGen &Generator) {
+  const ASTContext &C = CGF.getContext();
+  CGBuilderTy &B = CGF.Builder;
+  Generator.emitSharedOrigLValue(CGF, 0);
+  const LValue First = Generator.getSharedLValue(0);
+  gpu::ListItem Result;
+  Result.Description = Item.describe(C);
+  Result.Original = First.emitRawPointer(CGF);
+  if (const std::optional<uint64_t> Length = Result.Description.Length) {
+    Result.Length = B.getInt64(*Length);
+    return Result;
   }
-  CGF.FinishFunction();
-  return Fn;
+
+  llvm::Value *Bytes = CGF.getTypeSize(First.getType().getNonReferenceType());
+  // The last element of an empty section is before its first.
+  if (const auto *Section = dyn_cast<ArraySectionExpr>(Item.Reference))
+    Bytes = B.CreateAdd(
+        Bytes, B.CreatePtrDiff(
+                   CGF.Int8Ty,
+                   CGF.EmitArraySectionExpr(Section, false).emitRawPointer(CGF),
+                   Result.Original));
+  const QualType RowTy =
+      C.getAsVariableArrayType(Item.Private->getType())->getElementType();
+  Generator.emitAggregateType(CGF, 0,
+                              B.CreateUDiv(Bytes, CGF.getTypeSize(RowTy)));
+  Result.Length =
+      B.CreateUDiv(Bytes, B.getInt64(Result.Description.ElementSize));
+  return Result;
 }
 
-static gpu::IntegerOperation classify(QualType Ty, const Expr *Operation) {
-  using gpu::IntegerOperation;
-  const std::optional<BinaryOperatorKind> Operator =
-      getReductionOperator(Operation);
-  if (!Operator || !Ty->isBuiltinType() || !Ty->isIntegerType())
-    return IntegerOperation::None;
-  const bool IsSigned = Ty->isSignedIntegerType();
-  switch (*Operator) {
-  case BO_Add:
-    return IntegerOperation::Add;
-  case BO_LT:
-    return IsSigned ? IntegerOperation::SMin : IntegerOperation::UMin;
-  case BO_GT:
-    return IsSigned ? IntegerOperation::SMax : IntegerOperation::UMax;
-  case BO_And:
-    return IntegerOperation::And;
-  case BO_Or:
-    return IntegerOperation::Or;
-  case BO_Xor:
-    return IntegerOperation::Xor;
-  default:
-    return IntegerOperation::None;
-  }
-}
-
-gpu::ReductionItem CodeGen::describeGPUItem(CodeGenModule &CGM,
-                                            const GPUListItem &Item,
-                                            llvm::Value *Original,
-                                            llvm::Value *Private) {
-  const ASTContext &C = CGM.getContext();
+/// Have the construct's code use \p Copy for \p Item.
+static void bind(CodeGenFunction &CGF, const GPUListItem &Item,
+                 ReductionCodeGen &Generator, const gpu::ListItem &Copy,
+                 CodeGenFunction::OMPPrivateScope &Scope) {
   const QualType Ty = Item.Private->getType();
-  const QualType ElementTy = C.getBaseElementType(Ty);
-  const TypeInfoChars Element = C.getTypeInfoInChars(ElementTy);
-  const uint64_t ElementSize = Element.Width.getQuantity();
-  const uint64_t Size = C.getTypeSizeInChars(Ty).getQuantity();
-  return {Original,
-          Private,
-          emitGPUCombiner(CGM, Item),
-          ElementSize,
-          Element.Align.getAsAlign(),
-          Size ? Size / ElementSize : 0,
-          classify(ElementTy, Item.Operation)};
+  const Address Private(Copy.Private, CGF.ConvertTypeForMem(Ty),
+                        CharUnits::fromQuantity(Copy.Description.Alignment));
+  if (CGDebugInfo *Debug = CGF.getDebugInfo();
+      Debug && CGF.CGM.getCodeGenOpts().hasReducedDebugInfo() &&
+      Ty->isConstantSizeType())
+    Debug->EmitDeclareOfAutoVariable(GPUListItem::getVariable(Item.Private),
+                                     Copy.Private, CGF.Builder);
+  const Address Base = Generator.adjustPrivateAddress(CGF, 0, Private);
+  Scope.addPrivate(Generator.getBaseDecl(0), Base);
+  // A scan directive combines these two, and endGPUReduction reads the second.
+  for (auto [Operand, Place] :
+       {std::pair(Item.LHS, Generator.getSharedLValue(0).getAddress()),
+        std::pair(Item.RHS, Private)})
+    Scope.addPrivate(
+        GPUListItem::getVariable(Operand),
+        Place.withElementType(CGF.ConvertTypeForMem(Operand->getType())));
 }
 
-static const RecordDecl *buildSlotRecord(ASTContext &C, uint64_t Size) {
-  RecordDecl *Record = C.buildImplicitRecord("_openmp_reduction_slot");
-  Record->startDefinition();
-  const QualType Bytes =
-      C.getConstantArrayType(C.CharTy, llvm::APInt(64, Size), nullptr,
-                             ArraySizeModifier::Normal, /*IndexTypeQuals=*/0);
-  auto *Field =
-      FieldDecl::Create(C, Record, SourceLocation(), SourceLocation(),
-                        /*Id=*/nullptr, Bytes, /*TInfo=*/nullptr,
-                        /*BW=*/nullptr, /*Mutable=*/false, ICIS_NoInit);
-  Field->setAccess(AS_public);
-  Record->addDecl(Field);
-  Record->completeDefinition();
-  return Record;
-}
-
-const RecordDecl *CodeGen::emitGPUReduction(
-    CodeGenFunction &CGF, SourceLocation Loc, ArrayRef<const Expr *> Privates,
-    ArrayRef<const Expr *> LHSExprs, ArrayRef<const Expr *> RHSExprs,
-    ArrayRef<const Expr *> ReductionOps, gpu::ReductionScope Scope) {
-  ASTContext &C = CGF.getContext();
-  auto GetAddress = [&](const Expr *Reference) {
-    return CGF.GetAddrOfLocalVar(getVariable(Reference)).emitRawPointer(CGF);
-  };
-
-  SmallVector<gpu::ReductionItem> Items;
-  for (auto [Private, LHS, RHS, Operation] :
-       llvm::zip_equal(Privates, LHSExprs, RHSExprs, ReductionOps)) {
-    if (!C.getTypeSizeInChars(Private->getType()).isZero())
-      Items.push_back(describeGPUItem(
-          CGF.CGM, {nullptr, Private, LHS, RHS, Operation, /*IsScan=*/false},
-          GetAddress(LHS), GetAddress(RHS)));
+static gpu::BeginCall *begin(CodeGenFunction &CGF,
+                             const OMPExecutableDirective &S,
+                             ArrayRef<GPUListItem> Items,
+                             CodeGenFunction::OMPPrivateScope &Scope,
+                             gpu::Scope Who, gpu::Purpose Why) {
+  auto Location =
+      ApplyDebugLocation::CreateDefaultArtificial(CGF, S.getBeginLoc());
+  // The `teams` part of a combined construct leaves the remarks to the rest.
+  const bool GetsRemarks =
+      !isAtTeamsLevel(CGF, S) || !isGPUTeamsParallelLoop(S);
+  SmallVector<ReductionCodeGen, 0> Generators;
+  SmallVector<gpu::ListItem> Copies;
+  for (const GPUListItem &Item : Items) {
+    gpu::ListItem &Copy = Copies.emplace_back(
+        locate(CGF, Item,
+               Generators.emplace_back(Item.Reference, Item.Reference,
+                                       Item.Private, Item.Operation)));
+    const VarDecl *Variable = GPUListItem::getVariable(Item.Private);
+    Copy.Name = GetsRemarks ? Variable->getName() : "";
+    Copy.Location = CGF.SourceLocToDebugLoc(Variable->getLocation());
+    if (Copy.Description.Element != gpu::NumberKind::Other)
+      Copy.NumberType =
+          CGF.ConvertTypeForMem(Item.getElementType(CGF.getContext()));
+    Copy.Initializer = Item.emitInitializer(CGF.CGM);
+    Copy.InitializerReadsOriginal = Item.initializerReadsOriginal();
+    Copy.Combiner = Item.emitCombiner(CGF.CGM);
+    Copy.Destructor = Item.emitDestructor(CGF.CGM);
   }
-  // The host runtime knows a reduction's kernel by its slots, and sizes its
-  // grid to suit.
-  if (Items.empty())
-    return Scope == gpu::ReductionScope::Region ? nullptr
-                                                : buildSlotRecord(C, 1);
+  gpu::BeginCall *Construct = gpu::beginReduction(
+      CGF.Builder, Copies, Who, Why, hasParallelRegion(S.getRawStmt()));
+  for (auto [Item, Generator, Copy] :
+       llvm::zip_equal(Items, Generators, Copies))
+    bind(CGF, Item, Generator, Copy, Scope);
+  return Construct;
+}
 
-  auto DebugLocation = ApplyDebugLocation::CreateDefaultArtificial(CGF, Loc);
-  const uint64_t SlotSize = gpu::emitReduction(CGF.Builder, Items, Scope,
-                                               CGF.getTarget().getGridValue());
-  return SlotSize ? buildSlotRecord(C, SlotSize) : nullptr;
+namespace {
+/// Ends a construct of one thread where control leaves the current scope.
+struct EndReduction final : EHScopeStack::Cleanup {
+  EndReduction(gpu::BeginCall *Construct, SourceLocation Loc, bool IsContended)
+      : Construct(Construct), Loc(Loc), IsContended(IsContended) {}
+
+  void Emit(CodeGenFunction &CGF, Flags) override {
+    auto Location = ApplyDebugLocation::CreateArtificial(CGF);
+    if (!IsContended)
+      return gpu::endReduction(CGF.Builder, *Construct);
+    auto End = [&](CodeGenFunction &CGF, PrePostActionTy &Action) {
+      Action.Enter(CGF);
+      gpu::endReduction(CGF.Builder, *Construct);
+    };
+    CGF.CGM.getOpenMPRuntime().emitCriticalRegion(CGF, "task_reduction", End,
+                                                  Loc);
+  }
+
+  gpu::BeginCall *Construct;
+  SourceLocation Loc;
+  /// Whether other threads may fold into the originals at the same time.
+  bool IsContended;
+};
+} // namespace
+
+static SmallVector<GPUListItem> getItems(const OMPExecutableDirective &S,
+                                         bool ForScan) {
+  SmallVector<GPUListItem> Items = getListItems<OMPReductionClause>(S);
+  llvm::erase_if(Items,
+                 [&](const GPUListItem &I) { return I.IsScan != ForScan; });
+  return Items;
+}
+
+void CodeGen::beginGPUReduction(CodeGenFunction &CGF,
+                                const OMPExecutableDirective &S,
+                                CodeGenFunction::OMPPrivateScope &Scope,
+                                bool ForScan) {
+  const SmallVector<GPUListItem> Items = getItems(S, ForScan);
+  if (Items.empty())
+    return;
+  if (!ForScan) {
+    begin(CGF, S, Items, Scope, getScope(CGF, S), gpu::Purpose::Reduction);
+    return;
+  }
+
+  // An exclusive scan keeps the previous value in a variable of the item's
+  // type.
+  const bool IsSimd = isa<OMPSimdDirective>(S);
+  for (const GPUListItem &Item : Items)
+    if (IsSimd && hasExclusiveScan(S) &&
+        !Item.Private->getType()->isConstantSizeType())
+      CGF.CGM.Error(GPUListItem::getVariable(Item.Private)->getLocation(),
+                    "on a GPU, an exclusive scan of 'simd' needs an array "
+                    "length that is a constant; use 'for' instead");
+  CGF.EHStack.pushCleanup<EndReduction>(
+      NormalCleanup,
+      begin(CGF, S, Items, Scope, gpu::Scope::Thread,
+            IsSimd ? gpu::Purpose::SimdScan : gpu::Purpose::WorksharingScan),
+      S.getBeginLoc(), /*IsContended=*/false);
+}
+
+void CodeGen::endGPUReduction(CodeGenFunction &CGF,
+                              const OMPExecutableDirective &S) {
+  const SmallVector<GPUListItem> Items = getItems(S, /*ForScan=*/false);
+  if (Items.empty())
+    return;
+  const Address Copy =
+      CGF.GetAddrOfLocalVar(GPUListItem::getVariable(Items.front().RHS));
+  auto Location =
+      ApplyDebugLocation::CreateDefaultArtificial(CGF, S.getEndLoc());
+  gpu::endReduction(
+      CGF.Builder, *cast<gpu::ItemCall>(Copy.getBasePointer())->getConstruct());
+}
+
+void CodeGen::beginGPUTaskReduction(CodeGenFunction &CGF,
+                                    const OMPExecutableDirective &S,
+                                    CodeGenFunction::OMPPrivateScope &Scope) {
+  SmallVector<GPUListItem> Items = getListItems<OMPInReductionClause>(S);
+  Items.append(getListItems<OMPReductionClause>(S));
+  if (Items.empty())
+    return;
+  // Within sight of the construct that it belongs to, a task names the copy of
+  // its own thread. Elsewhere it may name the original of the whole team.
+  const bool IsContended = llvm::any_of(
+      S.getClausesOfKind<OMPInReductionClause>(), [](const auto *C) {
+        return llvm::is_contained(C->taskgroup_descriptors(), nullptr);
+      });
+  CGF.EHStack.pushCleanup<EndReduction>(
+      NormalCleanup,
+      begin(CGF, S, Items, Scope, gpu::Scope::Thread, gpu::Purpose::Reduction),
+      S.getBeginLoc(), IsContended);
+}
+
+/// The variable of the list item `v`, `v[i]` or `v[i:n]`, if it has one.
+static const Decl *getBaseVariable(const Expr *Item) {
+  Item = Item->IgnoreParenImpCasts();
+  if (const auto *Section = dyn_cast<ArraySectionExpr>(Item))
+    return getBaseVariable(Section->getBase());
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Item))
+    return getBaseVariable(Element->getBase());
+  const auto *Reference = dyn_cast<DeclRefExpr>(Item);
+  return Reference ? Reference->getDecl()->getCanonicalDecl() : nullptr;
 }
 
 bool CodeGen::isGPUReductionResult(CodeGenModule &CGM,

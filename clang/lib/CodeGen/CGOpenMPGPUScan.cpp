@@ -7,12 +7,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "CGOpenMPGPUScan.h"
-#include "CGOpenMPGPUPrivates.h"
-#include "CGOpenMPGPUReduction.h"
+#include "CGOpenMPGPUItems.h"
+#include "CGOpenMPGPULoop.h"
 #include "CGOpenMPRuntime.h"
 #include "CodeGenFunction.h"
 #include "clang/AST/StmtOpenMP.h"
-#include "clang/Basic/TargetInfo.h"
 #include "llvm/Frontend/OpenMP/OMPGPUScan.h"
 
 using namespace clang;
@@ -31,24 +30,16 @@ bool CodeGen::isGPUScanLoop(const CodeGenFunction &CGF,
 
 bool CodeGen::isGPUSerialScanLoop(const CodeGenFunction &CGF,
                                   const OMPExecutableDirective &S) {
-  return isGPUScanLoop(CGF, S) && getSerialScanReason(CGF.getContext(), S);
+  SmallVector<gpu::ItemDescription> Items;
+  for (const GPUListItem &Item : getListItems<OMPReductionClause>(S))
+    Items.push_back(Item.describe(CGF.getContext()));
+  return isGPUScanLoop(CGF, S) && gpu::getSerialScanReason(Items);
 }
 
-/// Nested constructs hide their own scans in captured statements.
-static bool isOrHasExclusiveScan(const Stmt *S) {
-  if (const auto *Scan = dyn_cast_or_null<OMPScanDirective>(S))
-    return Scan->hasClausesOfKind<OMPExclusiveClause>();
-  return S && !isa<Expr>(S) &&
-         llvm::any_of(S->children(), isOrHasExclusiveScan);
-}
-
-bool CodeGen::hasExclusiveScan(const OMPExecutableDirective &S) {
-  return isOrHasExclusiveScan(S.getRawStmt());
-}
-
-void CodeGen::emitGPUScanLoop(CodeGenFunction &CGF, const OMPLoopDirective &S,
-                              llvm::Value *TripCount,
-                              llvm::function_ref<void(llvm::Value *)> Body) {
+/// \p Body emits one phase of one iteration.
+static void emitPhases(CodeGenFunction &CGF, const OMPLoopDirective &S,
+                       llvm::Value *TripCount,
+                       llvm::function_ref<void(llvm::Value *)> Body) {
   const bool IsSerial = isGPUSerialScanLoop(CGF, S);
   SmallVector<const Expr *> Buffers;
   for (const auto *C : S.getClausesOfKind<OMPReductionClause>())
@@ -58,13 +49,12 @@ void CodeGen::emitGPUScanLoop(CodeGenFunction &CGF, const OMPLoopDirective &S,
   SmallVector<gpu::ReductionItem> Items;
   const SmallVector<GPUListItem> List = getListItems<OMPReductionClause>(S);
   for (auto [Item, Buffer] : llvm::zip_equal(List, Buffers)) {
-    const GPUPrivates::ListItemScope InListItems(CGF);
     Address Value = CGF.EmitOMPSharedLValue(Item.Reference).getAddress();
     if (!IsSerial) {
       llvm::Value *Original = Value.emitRawPointer(CGF);
       Value = CGF.CreateMemTemp(Item.Private->getType(), "omp.scan.own");
-      Items.push_back(
-          describeGPUItem(CGF.CGM, Item, Original, Value.emitRawPointer(CGF)));
+      Items.push_back({Item.describe(CGF.getContext()), Original,
+                       Value.emitRawPointer(CGF), Item.emitCombiner(CGF.CGM)});
     }
     Scope.addPrivate(
         cast<VarDecl>(cast<DeclRefExpr>(Buffer)->getDecl()),
@@ -85,5 +75,10 @@ void CodeGen::emitGPUScanLoop(CodeGenFunction &CGF, const OMPLoopDirective &S,
   if (IsSerial)
     gpu::emitSerialScan(CGF.Builder, Loop);
   else
-    gpu::emitScan(CGF.Builder, Loop, Items, CGF.getTarget().getGridValue());
+    gpu::emitScan(CGF.Builder, Loop, Items);
+}
+
+void CodeGen::emitGPUScanLoop(CodeGenFunction &CGF, const OMPLoopDirective &S,
+                              LValue IsLast) {
+  emitGPUIterations(CGF, S, IsLast, emitPhases);
 }

@@ -15,11 +15,7 @@
 #ifndef LLVM_CLANG_LIB_CODEGEN_CGOPENMPGPUSCAN_H
 #define LLVM_CLANG_LIB_CODEGEN_CGOPENMPGPUSCAN_H
 
-#include "llvm/ADT/STLFunctionalExtras.h"
-
-namespace llvm {
-class Value;
-} // namespace llvm
+#include "CGValue.h"
 
 namespace clang {
 class OMPExecutableDirective;
@@ -35,13 +31,9 @@ bool isGPUScanLoop(const CodeGenFunction &CGF, const OMPExecutableDirective &S);
 bool isGPUSerialScanLoop(const CodeGenFunction &CGF,
                          const OMPExecutableDirective &S);
 
-/// Whether the loop \p S has a scan directive with an `exclusive` clause.
-bool hasExclusiveScan(const OMPExecutableDirective &S);
-
-/// Emit the iterations of a GPU scan loop. \p Body emits one phase of one.
+/// Like emitGPUInlineLoop, for a GPU scan loop.
 void emitGPUScanLoop(CodeGenFunction &CGF, const OMPLoopDirective &S,
-                     llvm::Value *TripCount,
-                     llvm::function_ref<void(llvm::Value *)> Body);
+                     LValue IsLast);
 
 } // namespace CodeGen
 } // namespace clang

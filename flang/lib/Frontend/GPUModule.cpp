@@ -7,7 +7,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "GPUModule.h"
-#include "llvm/Frontend/OpenMP/OMPGPUFork.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IRBuilder.h"
@@ -192,6 +191,5 @@ void Fortran::frontend::finishGPUModule(Module &module) {
   for (Function &function : make_early_inc_range(module))
     if (function.isDeclaration() && function.use_empty())
       function.eraseFromParent();
-  omp::gpu::shareStackVariables(module);
   rebuildLineTables(module);
 }

@@ -15,10 +15,11 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/OpenMP/OpenMPOffloadAttrs.h"
 #include "mlir/Pass/PassManager.h"
-#include "mlir/Transforms/Passes.h"
+#include "llvm/Frontend/OpenMP/OMPGPUFork.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/IPO/OpenMPLoopTiles.h"
+#include "llvm/Transforms/IPO/OpenMPReductions.h"
 
 using namespace Fortran;
 namespace offload = fir::offload;
@@ -39,6 +40,18 @@ struct OffloadStep
   }
 
   Function function;
+};
+
+/// Moves the variables that a team's workers may reach off the stack. It must
+/// see the private copies that OpenMPReductionsPass makes.
+struct ShareStackVariablesPass : llvm::PassInfoMixin<ShareStackVariablesPass> {
+  llvm::PreservedAnalyses run(llvm::Module &module,
+                              llvm::ModuleAnalysisManager &) {
+    llvm::omp::gpu::shareStackVariables(module);
+    return llvm::PreservedAnalyses::none();
+  }
+
+  static bool isRequired() { return true; }
 };
 } // namespace
 
@@ -65,8 +78,6 @@ getTargets(mlir::ModuleOp module) {
 
 static void addGPUPasses(mlir::PassManager &pm,
                          MLIRToLLVMPassPipelineConfig &config) {
-  // The two sides of `a(i) = a(i) + x` then have the same address.
-  pm.addPass(mlir::createCSEPass());
   addStep(pm, [](mlir::ModuleOp module) {
     llvm::for_each(getTargets(module), offload::tryMakeParallelKernel);
     offload::flattenReductions(module);
@@ -138,9 +149,15 @@ void frontend::finishOffloadModule(llvm::Module &translated,
 
 void frontend::registerOffloadCallbacks(llvm::PassBuilder &builder,
                                         const llvm::Module &module) {
-  if (llvm::omp::gpu::isGPU(module))
-    builder.registerOptimizerEarlyEPCallback(
-        [](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
-          passes.addPass(llvm::OpenMPLoopTilesPass());
-        });
+  if (!llvm::omp::gpu::isGPU(module))
+    return;
+  builder.registerPipelineStartEPCallback(
+      [](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
+        passes.addPass(llvm::OpenMPReductionsPass());
+        passes.addPass(ShareStackVariablesPass());
+      });
+  builder.registerOptimizerEarlyEPCallback(
+      [](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
+        passes.addPass(llvm::OpenMPLoopTilesPass());
+      });
 }

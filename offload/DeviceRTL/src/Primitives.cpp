@@ -7,7 +7,7 @@
 //===----------------------------------------------------------------------===//
 //
 // The compiler builds loops and reductions from these, with direct calls to its
-// combiners in between. See llvm/Frontend/OpenMP/OMPGPUPrimitives.h.
+// combiners in between. See llvm/Frontend/OpenMP/OMPGPUPrimitives.def.
 //
 //===----------------------------------------------------------------------===//
 
@@ -116,6 +116,8 @@ int32_t __kmpc_gpu_arrive_is_last(KernelLaunchEnvironmentTy &Launch) {
 uint32_t __kmpc_gpu_region_thread_id() { return omp_get_thread_num(); }
 
 uint32_t __kmpc_gpu_region_size() { return omp_get_num_threads(); }
+
+int32_t __kmpc_gpu_region_level() { return omp_get_level(); }
 
 void __kmpc_gpu_region_barrier() { __kmpc_barrier(nullptr, 0); }
 

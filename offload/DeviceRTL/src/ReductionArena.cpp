@@ -31,30 +31,47 @@ static bool replace(uint64_t &Word, uint64_t Old, uint64_t New) {
   return atomic::cas(&Word, Old, New, atomic::relaxed, atomic::relaxed);
 }
 
-[[noreturn]] static void refuse(uint64_t Bytes, const char *Variable) {
-  PRINTF("error: no room for %lu bytes of private copies in a reduction. Use "
-         "fewer threads, or raise %s.\n",
-         Bytes, Variable);
-  __builtin_trap();
-}
-
 extern "C" {
 
 void *omp_alloc(uint64_t Size, uintptr_t Allocator);
 void omp_free(void *Ptr, uintptr_t Allocator);
 
-/// Take memory from \p Arena, or from the heap if that is null.
+/// How many of \p Wanted copies of \p Bytes each fit in \p Arena, apart from
+/// \p Padding. If not even one does, this stops the program.
+uint64_t __kmpc_gpu_count_copies(ReductionArenaTy **Arena, uint64_t Bytes,
+                                 uint64_t Padding, uint64_t Wanted) {
+  if (!Arena)
+    return Wanted;
+  const uint64_t Capacity = *Arena ? (*Arena)->Capacity : 0;
+  if (Bytes + Padding > Capacity) {
+    PRINTF(
+        "error: one thread's private copy in a reduction needs %lu bytes and "
+        "%lu for alignment, but the device has %lu for copies. Raise "
+        "LIBOMPTARGET_REDUCTION_MEMORY.\n",
+        Bytes, Padding, Capacity);
+    __builtin_trap();
+  }
+  const uint64_t Fit = Bytes ? (Capacity - Padding) / Bytes : Wanted;
+  return Fit < Wanted ? Fit : Wanted;
+}
+
+/// Take memory from \p Arena, which __kmpc_gpu_count_copies has found large
+/// enough, or from the heap if that is null.
 void *__kmpc_gpu_acquire_copies(ReductionArenaTy **Arena, uint64_t Bytes) {
   if (!Arena) {
     void *Block = omp_alloc(Bytes, omp_default_mem_alloc);
-    if (!Block)
-      refuse(Bytes, "LIBOMPTARGET_HEAP_SIZE");
+    if (!Block) {
+      PRINTF("error: the device heap has no room for the %lu bytes of one "
+             "thread's private copy in a reduction. Raise "
+             "LIBOMPTARGET_HEAP_SIZE.\n",
+             Bytes);
+      __builtin_trap();
+    }
     return Block;
   }
 
   ReductionArenaTy *A = *Arena;
-  if (!A || Bytes > A->Capacity)
-    refuse(Bytes, "LIBOMPTARGET_REDUCTION_MEMORY");
+  ASSERT(A && Bytes <= A->Capacity, "The team would wait for ever");
   for (;;) {
     const uint64_t State = atomic::load(&A->State, atomic::relaxed);
     const uint64_t Top = State % OneBlock;

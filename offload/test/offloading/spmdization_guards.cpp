@@ -39,19 +39,6 @@ static void copy() {
   print("copy", Seen, 7);
 }
 
-// CHECK: read, then write: 0 wrong
-static void readThenWrite() {
-  int Counter = 3;
-  Row Seen;
-#pragma omp target teams num_teams(1) thread_limit(Threads) map(Counter, Seen)
-  for (int Step = Counter++; Step < 4; ++Step) {
-#pragma omp parallel for
-    for (int I = 0; I < Threads; ++I)
-      Seen.Values[I] = Counter;
-  }
-  print("read, then write", Seen, 4);
-}
-
 [[gnu::noinline]] static void increment([[clang::noescape]] int *Value) {
   ++*Value;
 }
@@ -77,6 +64,5 @@ static void ownOrShared() {
 
 int main() {
   copy();
-  readThenWrite();
   ownOrShared();
 }

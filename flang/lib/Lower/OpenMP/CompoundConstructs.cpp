@@ -17,9 +17,11 @@
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "flang/Semantics/tools.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "llvm/Frontend/OpenMP/OMPGPUPlan.h"
 
 namespace Fortran::lower::omp {
 
+namespace gpu = llvm::omp::gpu;
 using llvm::omp::Directive;
 using ClauseId = llvm::omp::Clause;
 using MapFlags = llvm::omp::OpenMPOffloadMappingFlags;
@@ -74,18 +76,28 @@ static Directive bindLoop(AbstractConverter &converter, pft::Evaluation &eval,
     return directive;
 
   mlir::Operation *around = getEnclosingConstruct(converter);
+  gpu::LoopParent parent = gpu::LoopParent::Other;
   if (leaves.empty() ? mlir::isa_and_present<mlir::omp::TeamsOp>(around)
-                     : leaves.back() == Directive::OMPD_teams) {
+                     : leaves.back() == Directive::OMPD_teams)
+    parent = gpu::LoopParent::Teams;
+  else if (leaves.empty() ? mlir::isa_and_present<mlir::omp::ParallelOp>(around)
+                          : leaves.back() == Directive::OMPD_parallel)
+    parent = gpu::LoopParent::Parallel;
+
+  switch (gpu::bindLoop(parent, hasParallelConstruct(eval))) {
+  case gpu::LoopBinding::TeamsAndThreads:
+    leaves.append({Directive::OMPD_distribute, Directive::OMPD_parallel,
+                   Directive::OMPD_do});
+    break;
+  case gpu::LoopBinding::Teams:
     leaves.push_back(Directive::OMPD_distribute);
-    // Leave a team's threads to a parallel construct in the body.
-    if (!hasParallelConstruct(eval))
-      leaves.append({Directive::OMPD_parallel, Directive::OMPD_do});
-  } else if (leaves.empty()
-                 ? mlir::isa_and_present<mlir::omp::ParallelOp>(around)
-                 : leaves.back() == Directive::OMPD_parallel) {
+    break;
+  case gpu::LoopBinding::Threads:
     leaves.push_back(Directive::OMPD_do);
-  } else {
+    break;
+  case gpu::LoopBinding::Nobody:
     leaves.push_back(Directive::OMPD_simd);
+    break;
   }
   return llvm::omp::getCompoundConstruct(leaves);
 }

@@ -17,11 +17,11 @@
 #include "flang/Optimizer/Builder/Runtime/Inquiry.h"
 #include "flang/Optimizer/Builder/Runtime/Stop.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
+#include "flang/Optimizer/Support/InternalNames.h"
 #include "flang/Optimizer/Transforms/OMPOffload.h"
 #include "mlir/Dialect/OpenMP/OpenMPOffloadAttrs.h"
 #include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/TypeSwitch.h"
-#include "llvm/Frontend/OpenMP/OMPGPUReduction.h"
 
 using namespace mlir;
 namespace attrs = mlir::omp::offload;
@@ -76,151 +76,6 @@ static omp::DeclareReductionOp declareForElement(omp::DeclareReductionOp whole,
   extractElementRegion(whole.getReductionRegion(), element.getReductionRegion(),
                        type, 2);
   return element;
-}
-
-namespace {
-/// `element = element op operand`, where `op` is a reduction's.
-struct Update {
-  hlfir::AssignOp assign;
-  /// What computes the new value, the last operation first.
-  SmallVector<Operation *> computation;
-  Value operand;
-  bool subtracts = false;
-};
-
-/// Finds out whether a construct does nothing with an array but update
-/// elements.
-class UpdateFinder {
-public:
-  explicit UpdateFinder(Operation *combiner) : combiner(combiner) {}
-
-  bool visit(Value array) {
-    return llvm::all_of(array.getUsers(), [&](Operation *user) {
-      if (auto element = dyn_cast<hlfir::DesignateOp>(user))
-        return fir::isa_trivial(fir::unwrapRefType(element.getType())) &&
-               visitElement(element);
-      if (isa<hlfir::DeclareOp, fir::BoxAddrOp>(user) ||
-          (isa<fir::LoadOp>(user) &&
-           isa<fir::BaseBoxType>(user->getResult(0).getType())))
-        return llvm::all_of(user->getResults(),
-                            [&](Value alias) { return visit(alias); });
-      return isa<fir::BoxDimsOp>(user);
-    });
-  }
-
-  SmallVector<Update> updates;
-
-private:
-  bool visitElement(Value element) {
-    size_t numMatched = 0;
-    for (Operation *user : element.getUsers())
-      if (auto assign = dyn_cast<hlfir::AssignOp>(user);
-          assign && assign.getLhs() == element && match(assign))
-        numMatched += 2;
-    return llvm::hasNItems(element.getUses(), numMatched);
-  }
-
-  /// The comparison of \p select, if that is Fortran's MAX or MIN, as needed.
-  Operation *getComparison(arith::SelectOp select) const {
-    Operation *compare = select.getCondition().getDefiningOp();
-    if (!compare || !compare->hasOneUse() ||
-        !llvm::equal(compare->getOperands(),
-                     select->getOperands().drop_front()))
-      return nullptr;
-    if (auto integers = dyn_cast<arith::CmpIOp>(compare))
-      if (integers.getPredicate() == arith::CmpIPredicate::sgt
-              ? isa<arith::MaxSIOp>(combiner)
-              : integers.getPredicate() == arith::CmpIPredicate::slt &&
-                    isa<arith::MinSIOp>(combiner))
-        return compare;
-    if (auto reals = dyn_cast<arith::CmpFOp>(compare))
-      if (reals.getPredicate() == arith::CmpFPredicate::OGT
-              ? isa<arith::MaxNumFOp>(combiner)
-              : reals.getPredicate() == arith::CmpFPredicate::OLT &&
-                    isa<arith::MinNumFOp>(combiner))
-        return compare;
-    return nullptr;
-  }
-
-  bool match(hlfir::AssignOp assign) {
-    Operation *op = assign.getRhs().getDefiningOp();
-    if (!op || !op->hasOneUse())
-      return false;
-    Update update = {assign, {op}, {}};
-    update.subtracts = isa<arith::SubIOp, arith::SubFOp>(op) &&
-                       isa<arith::AddIOp, arith::AddFOp>(combiner);
-    if (auto select = dyn_cast<arith::SelectOp>(op)) {
-      op = getComparison(select);
-      if (!op)
-        return false;
-      update.computation.push_back(op);
-    } else if (op->getName() != combiner->getName() && !update.subtracts) {
-      return false;
-    }
-
-    for (unsigned side = 0; side != (update.subtracts ? 1 : 2); ++side) {
-      auto old = op->getOperand(side).getDefiningOp<fir::LoadOp>();
-      if (old && old.getMemref() == assign.getLhs() &&
-          llvm::hasNItems(old->getUses(), update.computation.size())) {
-        update.computation.push_back(old);
-        update.operand = op->getOperand(1 - side);
-        updates.push_back(update);
-        return true;
-      }
-    }
-    return false;
-  }
-
-  Operation *combiner;
-};
-} // namespace
-
-static void makeAtomic(Update &update, Operation *combiner, bool mayBeOnStack) {
-  OpBuilder builder(update.assign);
-  const Location loc = update.assign.getLoc();
-  const Type type = update.operand.getType();
-  Value operand = update.operand;
-  if (update.subtracts && isa<FloatType>(type))
-    operand = builder.create<arith::NegFOp>(loc, operand);
-  else if (update.subtracts)
-    operand = builder.create<arith::SubIOp>(
-        loc, builder.create<arith::ConstantIntOp>(loc, 0, type), operand);
-
-  auto atomic = builder.create<omp::AtomicUpdateOp>(
-      loc, update.assign.getLhs(), /*hint_val=*/IntegerAttr(),
-      omp::ClauseMemoryOrderKindAttr());
-  atomic->setAttr(attrs::kBinUpdate, builder.getBoolAttr(mayBeOnStack));
-  Value old =
-      builder.createBlock(&atomic.getRegion(), {}, type, loc)->getArgument(0);
-  Operation *combined = builder.clone(*combiner);
-  combined->setOperands({old, operand});
-  builder.create<omp::YieldOp>(loc, combined->getResults());
-
-  update.assign.erase();
-  for (Operation *op : update.computation)
-    op->erase();
-}
-
-/// Have the threads share the array \p copy, if they only update its elements.
-static bool tryMakeBins(BlockArgument copy, omp::DeclareReductionOp declaration,
-                        int64_t length) {
-  const Type type = declaration.getType();
-  Operation *combiner = &declaration.getReductionRegion().front().front();
-  if (!type.isIntOrFloat() || type.getIntOrFloatBitWidth() > 64 ||
-      isa<arith::MulIOp, arith::MulFOp>(combiner))
-    return false;
-  const uint64_t size = length * (type.getIntOrFloatBitWidth() / 8);
-  if (length != attrs::kDynamicLength &&
-      size <= llvm::omp::gpu::MaxSmallRecordSize)
-    return false;
-
-  UpdateFinder finder(combiner);
-  if (!finder.visit(copy))
-    return false;
-  for (Update &update : finder.updates)
-    makeAtomic(update, combiner,
-               !isa<omp::TeamsOp>(copy.getOwner()->getParentOp()));
-  return true;
 }
 
 namespace {
@@ -336,6 +191,15 @@ static SmallVector<std::pair<BlockArgument, Block *>> getBodies(Operation *op,
   return bodies;
 }
 
+/// The name in the source of reduction number \p index of \p op.
+static std::string getName(Operation *op, size_t index) {
+  for (auto [copy, body] : getBodies(op, index))
+    for (Operation *user : copy.getUsers())
+      if (auto declare = dyn_cast<hlfir::DeclareOp>(user))
+        return fir::NameUniquer::deconstruct(declare.getUniqName()).second.name;
+  return "";
+}
+
 template <typename Op>
 static void flatten(Op op) {
   const size_t count = op.getReductionVars().size();
@@ -344,8 +208,10 @@ static void flatten(Op op) {
   SmallVector<Attribute> declarations(op.getReductionsAttr().getValue());
   SmallVector<bool> byRef(*op.getReductionVarsByref());
   SmallVector<int64_t> lengths(count, 1);
-  SmallVector<bool> areBins(count);
+  Builder builder(op.getContext());
+  SmallVector<Attribute> names;
   for (size_t index = 0; index != count; ++index) {
+    names.push_back(builder.getStringAttr(getName(op, index)));
     Value original = op.getReductionVars()[index];
     if (!isa<fir::BaseBoxType>(fir::unwrapRefType(original.getType())))
       continue;
@@ -360,17 +226,14 @@ static void flatten(Op op) {
     op.getReductionVarsMutable()[index].set(flattener.createOperand());
 
     BlockArgument copy = op.getRegion().getArgument(index);
-    areBins[index] = !isa<omp::SectionsOp>(op.getOperation()) &&
-                     tryMakeBins(copy, element, lengths[index]);
     for (auto [argument, body] : getBodies(op, index))
       flattener.retype(argument, *body);
     copy.setType(fir::ReferenceType::get(flattener.getElementType()));
   }
-  Builder builder(op.getContext());
   op.setReductionsAttr(builder.getArrayAttr(declarations));
   op.setReductionVarsByref(byRef);
   op->setAttr(attrs::kReductionLengths, builder.getDenseI64ArrayAttr(lengths));
-  op->setAttr(attrs::kReductionBins, builder.getDenseBoolArrayAttr(areBins));
+  op->setAttr(attrs::kReductionNames, builder.getArrayAttr(names));
 }
 
 void fir::offload::flattenReductions(ModuleOp module) {

@@ -9,7 +9,7 @@
 // A target region that holds one parallel region is fastest if every thread
 // runs all of it. Each then has its own copy of the variables that the threads
 // of a team should share, and repeats the code around the parallel region. This
-// file decides whether the program could tell.
+// file finds out whether the program could tell, for the planner to decide.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,6 +17,7 @@
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "flang/Optimizer/Transforms/OMPOffload.h"
 #include "mlir/Dialect/OpenMP/OpenMPOffloadAttrs.h"
+#include "llvm/Frontend/OpenMP/OMPGPUPlan.h"
 
 using namespace mlir;
 using fir::offload::getStorage;
@@ -236,18 +237,28 @@ void fir::offload::tryMakeParallelKernel(omp::TargetOp target) {
   auto teams = dyn_cast_or_null<omp::TeamsOp>(outermost);
   auto parallel = dyn_cast_or_null<omp::ParallelOp>(
       teams ? getOnlyConstruct(teams) : outermost);
-  if (!parallel || parallel.getIfExpr() || !launchGivesThreads(parallel) ||
-      !isPrivateAround(target, outermost, /*mayReadShared=*/false) ||
-      (teams && !isPrivateAround(teams, parallel, /*mayReadShared=*/false)))
+  if (!parallel)
     return;
-
   Operation *inner = getOnlyConstruct(parallel);
   if (auto distribute = dyn_cast_or_null<omp::DistributeOp>(inner))
     inner = distribute.getNestedWrapper();
   auto loop = dyn_cast_or_null<omp::WsloopOp>(inner);
-  if ((!isJustALoop(parallel, loop) && usesTeamVariables(parallel, loop)) ||
-      !agreesWithTeams(parallel, teams) || !agreesWithTeams(loop, teams))
+
+  llvm::omp::gpu::KernelDescription kernel;
+  kernel.HasSerialCode =
+      !isPrivateAround(target, outermost, /*mayReadShared=*/false) ||
+      (teams && !isPrivateAround(teams, parallel, /*mayReadShared=*/false));
+  kernel.SharesTeamVariables =
+      (!isJustALoop(parallel, loop) && usesTeamVariables(parallel, loop)) ||
+      !agreesWithTeams(parallel, teams) || !agreesWithTeams(loop, teams);
+  kernel.MayLeaveThreadsIdle =
+      parallel.getIfExpr() || !launchGivesThreads(parallel);
+  const llvm::omp::gpu::KernelPlan plan = llvm::omp::gpu::planKernel(kernel);
+  if (plan.Kind != llvm::omp::gpu::KernelKind::Parallel) {
+    parallel->setAttr(omp::offload::kForkReason,
+                      StringAttr::get(target.getContext(), plan.Reason));
     return;
+  }
 
   target->setAttr(omp::offload::kParallelKernel,
                   UnitAttr::get(target.getContext()));

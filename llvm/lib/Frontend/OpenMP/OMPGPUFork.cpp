@@ -11,14 +11,12 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
 #include "llvm/Frontend/OpenMP/OMPIRBuilder.h"
+#include "llvm/Frontend/OpenMP/OMPRuntimeCalls.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace llvm::omp;
-
-static constexpr StringLiteral ForkName = "__kmpc_parallel_51";
-static constexpr unsigned RegionOperand = 5;
 
 static Function *createHelper(Function &Parent, const Twine &Name,
                               ArrayRef<Type *> Parameters) {
@@ -124,7 +122,7 @@ private:
   /// Names that start so are the implementation's, or Fortran's runtime's.
   static bool isUnknown(const Function &F) {
     const StringRef Name = F.getName();
-    return Name == ForkName ||
+    return Name == ForkCall::getCalleeName() ||
            !(F.isIntrinsic() || Name.starts_with("__") ||
              Name.starts_with("omp_") || Name.starts_with("_Fortran") ||
              Name == "malloc" || Name == "free");
@@ -149,9 +147,7 @@ static bool mayReachWorkers(Value *Pointer, const ForkingFunctions &Forking) {
     for (User *U : Aliases[Next]->users()) {
       if (auto *Call = dyn_cast<CallBase>(U)) {
         // The runtime copies the list of a region's arguments.
-        Function *Callee = Call->getCalledFunction();
-        if (Forking.contains(Callee) &&
-            !(Callee && Callee->getName() == ForkName))
+        if (Forking.contains(Call->getCalledFunction()) && !isa<ForkCall>(Call))
           return true;
       } else if (auto *Store = dyn_cast<StoreInst>(U)) {
         if (Store->getValueOperand() == Aliases[Next])
@@ -165,25 +161,23 @@ static bool mayReachWorkers(Value *Pointer, const ForkingFunctions &Forking) {
 
 /// A region inside these runs in the thread that meets it.
 static bool isInParallel(const Function &F) {
-  return gpu::isParallelKernel(F) || any_of(F.uses(), [](const Use &U) {
-           const auto *Call = dyn_cast<CallBase>(U.getUser());
-           return Call && U.getOperandNo() == RegionOperand &&
-                  Call->getCalledOperand()->getName() == ForkName;
+  return gpu::isParallelKernel(F) || any_of(F.users(), [&](const User *U) {
+           const auto *Fork = dyn_cast<ForkCall>(U);
+           return Fork && Fork->getRegion() == &F;
          });
 }
 
-static Instruction *findCall(Function &F, StringRef Name) {
+static Instruction *findCall(Function &F, RuntimeFunction Callee) {
   for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallInst>(&I))
-      if (Call->getCalledOperand()->getName() == Name)
-        return Call;
+    if (isCallOf(&I, Callee))
+      return &I;
   return nullptr;
 }
 
 /// Where the main thread is alone, and nothing has used a variable yet.
 static Instruction *findStart(Function &F) {
   BasicBlock &Entry = F.getEntryBlock();
-  Instruction *Init = findCall(F, "__kmpc_target_init");
+  Instruction *Init = findCall(F, OMPRTL___kmpc_target_init);
   if (!Init)
     return &Entry.front();
   // The kernel's arguments are put in variables before that.
@@ -200,7 +194,7 @@ static Instruction *findStart(Function &F) {
 static void share(Function &F, ArrayRef<AllocaInst *> Variables,
                   OpenMPIRBuilder &OMPBuilder) {
   SmallVector<Instruction *> Ends;
-  if (Instruction *Deinit = findCall(F, "__kmpc_target_deinit"))
+  if (Instruction *Deinit = findCall(F, OMPRTL___kmpc_target_deinit))
     Ends.push_back(Deinit);
   else
     for (BasicBlock &Block : F)

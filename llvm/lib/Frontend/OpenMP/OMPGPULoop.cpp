@@ -17,13 +17,15 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Frontend/OpenMP/OMPGPULoop.h"
-#include "llvm/Frontend/OpenMP/OMPControlFlow.h"
+#include "OMPGPUMemory.h"
+#include "llvm/Frontend/OpenMP/OMPGPUConstruct.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
 #include "llvm/IR/Assumptions.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
+using namespace llvm::omp;
 using namespace llvm::omp::gpu;
 
 /// Given a block size and no number of blocks, ptxas spends registers that a
@@ -69,44 +71,81 @@ struct Member {
 
 class LoopEmitter {
 public:
-  LoopEmitter(IRBuilderBase &B, const LoopSchedule &Schedule,
+  LoopEmitter(IRBuilderBase &B, const LoopDescription &Loop,
+              const LoopPlan &Plan, const LoopValues &Values,
               function_ref<void(Value *)> Body)
-      : B(B), Schedule(Schedule), Body(Body) {}
+      : B(B), Loop(Loop), Plan(Plan), Values(Values), Body(Body) {}
 
-  void emit(Value *TripCount) {
+  void emit() {
+    Value *TripCount = Values.TripCount;
     const Range All = {B.getInt64(0), TripCount};
     const Member Thread = getThread();
-    if (!Schedule.Distribute && !Schedule.GridStride) {
+    ThreadChunk = emitChunkSize(Plan.ToThreads, Values.ThreadChunk);
+    TeamChunk = emitChunkSize(Plan.ToTeams, Values.TeamChunk);
+    if (!Loop.Distribute) {
       shareAmongThreads(All, Thread);
       return;
     }
 
     const Member Team = getTeam();
-    if (Schedule.GridStride) {
+    if (Plan.GridStride) {
       Value *First =
           B.CreateNUWAdd(B.CreateNUWMul(Team.Id, Thread.Count), Thread.Id);
       Value *Step = B.CreateNUWMul(Team.Count, Thread.Count);
-      if (Schedule.TileLanes) {
+      if (Plan.TileLanes) {
         First = B.CreateNUWAdd(emitTiles(TripCount, {First, Step}), First);
         emitFor(B, First, TripCount, Step, "omp.iteration", Body,
                 Unrolling::Never);
       } else {
         emitStrided({First, TripCount}, Step);
       }
-    } else if (Schedule.TeamChunk && dealsSingleIterations()) {
+    } else if (TeamChunk && dealsSingleIterations()) {
       emitRows(All, Team, Thread);
     } else {
-      share(All, Team, Schedule.TeamChunk, "omp.team.chunk",
+      share(All, Team, TeamChunk, "omp.team.chunk",
             [&](Range Part) { shareAmongThreads(Part, Thread); });
     }
   }
 
 private:
-  Member getMember(Primitive Id, Primitive Count) {
-    auto Get = [&](Primitive P) {
-      return B.CreateZExt(emitPrimitive(B, P), B.getInt64Ty());
+  Member getMember(Primitive Id, Value *Count) {
+    return {B.CreateZExt(emitPrimitive(B, Id), B.getInt64Ty()),
+            B.CreateZExt(Count, B.getInt64Ty())};
+  }
+
+  Value *getRunTimeChunk() {
+    // On a host, the entry block is still outside the parallel region.
+    auto Allocate = [&](const Twine &Name) -> Value * {
+      if (Loop.WaveSize)
+        return createTemporary(B, WordSize, Align(WordSize), Name);
+      return B.CreateAlloca(B.getInt32Ty(), nullptr, Name);
     };
-    return {Get(Id), Get(Count)};
+    Value *Kind = Allocate("omp.schedule.kind");
+    Value *Chunk = Allocate("omp.schedule.chunk");
+    B.CreateCall(getModule(B).getOrInsertFunction(
+                     getRuntimeName(OMPRTL_omp_get_schedule), B.getVoidTy(),
+                     B.getPtrTy(), B.getPtrTy()),
+                 {Kind, Chunk});
+    return B.CreateSExt(B.CreateLoad(B.getInt32Ty(), Chunk), B.getInt64Ty());
+  }
+
+  /// The size of the chunks that are dealt in turn, or null for one part each.
+  Value *emitChunkSize(Dealing How, Value *OfClause) {
+    switch (How) {
+    case Dealing::Evenly:
+      return nullptr;
+    case Dealing::Singly:
+      return B.getInt64(1);
+    case Dealing::ByClause:
+      assert(OfClause && "The clause has no chunk size");
+      return OfClause;
+    case Dealing::ByRunTimeSchedule:
+      return getRunTimeChunk();
+    case Dealing::ByTeamSize:
+      return B.CreateZExt(emitPrimitive(B, Primitive::BlockSize),
+                          B.getInt64Ty());
+    }
+    llvm_unreachable("unknown dealing");
   }
 
   Member getThreadOnHost() {
@@ -120,29 +159,31 @@ private:
   }
 
   Member getThread() {
-    if (!Schedule.Workshare)
+    if (!Loop.Workshare)
       return {B.getInt64(0), B.getInt64(1)};
-    if (!isGPU(*B.GetInsertBlock()->getModule()))
+    if (!Loop.WaveSize)
       return getThreadOnHost();
-    return isParallelKernel(*B.GetInsertBlock()->getParent())
-               ? getMember(Primitive::ThreadId, Primitive::BlockSize)
-               : getMember(Primitive::RegionThreadId, Primitive::RegionSize);
+    if (Loop.Kernel == KernelKind::Parallel && Loop.IsAllOfKernel)
+      return getMember(Primitive::ThreadId, emitNumActiveThreads(B));
+    return getMember(Primitive::RegionThreadId,
+                     emitPrimitive(B, Primitive::RegionSize));
   }
 
   Member getTeam() {
-    return isGPU(*B.GetInsertBlock()->getModule())
-               ? getMember(Primitive::TeamId, Primitive::NumTeams)
-               : Member{Schedule.HostTeam, Schedule.NumHostTeams};
+    if (!Loop.WaveSize)
+      return {Values.HostTeam, Values.NumHostTeams};
+    return getMember(Primitive::TeamId,
+                     Plan.TeamsMayIdle ? emitNumActiveTeams(B)
+                                       : emitPrimitive(B, Primitive::NumTeams));
   }
 
   bool dealsSingleIterations() const {
-    return Schedule.ThreadChunk == B.getInt64(1);
+    return Plan.ToThreads == Dealing::Singly;
   }
 
   /// Run every \p Step'th iteration of \p R.
   void emitStrided(Range R, Value *Step) {
-    emitBatchedFor(B, R.Begin, R.End, Step, Schedule.Batch, "omp.iteration",
-                   Body);
+    emitBatchedFor(B, R.Begin, R.End, Step, Plan.Batch, "omp.iteration", Body);
   }
 
   /// Call a function that OpenMPLoopTilesPass replaces. Until then it returns
@@ -173,7 +214,7 @@ private:
     dropLoneLaunchBound(*B.GetInsertBlock()->getParent());
     CallInst *Size = emitOpenCall(TileSizeName, {});
     Size->addRangeRetAttr({APInt(64, 1), APInt(64, MaxTileSize + 1)});
-    Value *Lanes = B.getInt64(Schedule.TileLanes);
+    Value *Lanes = B.getInt64(Plan.TileLanes);
     auto RoundDown = [&](Value *V, Value *PowerOfTwo) {
       return B.CreateAnd(V, B.CreateNeg(PowerOfTwo));
     };
@@ -244,12 +285,12 @@ private:
   }
 
   void shareAmongThreads(Range R, Member Thread) {
-    if (!Schedule.Workshare)
+    if (!Loop.Workshare)
       emitFor(B, R.Begin, R.End, B.getInt64(1), "omp.iteration", Body);
     else if (dealsSingleIterations())
       emitStrided({B.CreateNUWAdd(R.Begin, Thread.Id), R.End}, Thread.Count);
     else
-      share(R, Thread, Schedule.ThreadChunk, "omp.thread.chunk",
+      share(R, Thread, ThreadChunk, "omp.thread.chunk",
             [&](Range Part) { emitStrided(Part, B.getInt64(1)); });
   }
 
@@ -258,7 +299,7 @@ private:
   /// evenly spaced across all chunks, and one strided loop can batch them.
   void emitRows(Range All, Member Team, Member Thread) {
     Value *Length = All.End;
-    Value *Chunk = getChunkSize(Schedule.TeamChunk, Length, Team);
+    Value *Chunk = getChunkSize(TeamChunk, Length, Team);
     Value *Round = getChunkOffset(Team.Count, Chunk, Length);
     Value *IsOneEach = B.CreateICmpEQ(Chunk, Thread.Count);
     Value *Size = B.CreateSelect(IsOneEach, Length, Chunk);
@@ -272,14 +313,33 @@ private:
   }
 
   IRBuilderBase &B;
-  const LoopSchedule &Schedule;
+  const LoopDescription &Loop;
+  const LoopPlan &Plan;
+  const LoopValues &Values;
   function_ref<void(Value *)> Body;
+  Value *ThreadChunk = nullptr;
+  Value *TeamChunk = nullptr;
 };
 
 } // namespace
 
-void llvm::omp::gpu::emitLoop(IRBuilderBase &B, Value *TripCount,
-                              const LoopSchedule &Schedule,
-                              function_ref<void(Value *)> Body) {
-  LoopEmitter(B, Schedule, Body).emit(TripCount);
+static ChunkSize describeChunk(const Value *Chunk) {
+  if (!Chunk)
+    return ChunkSize::Absent;
+  const auto *Known = dyn_cast<ConstantInt>(Chunk);
+  return Known && Known->isOne() ? ChunkSize::One : ChunkSize::Other;
+}
+
+void gpu::emitLoop(IRBuilderBase &B, LoopDescription Loop,
+                   const LoopValues &Values, function_ref<void(Value *)> Body) {
+  const Function &F = *B.GetInsertBlock()->getParent();
+  Loop.ThreadChunk = describeChunk(Values.ThreadChunk);
+  Loop.TeamChunk = describeChunk(Values.TeamChunk);
+  Loop.WaveSize = isGPU(*F.getParent()) ? getWaveSize(F) : 0;
+  if (isParallelKernel(F))
+    Loop.Kernel = KernelKind::Parallel;
+  const LoopPlan Plan = planLoop(Loop);
+  if (Loop.WaveSize && (Loop.Distribute || Loop.Workshare))
+    emitNote(B, explain(Loop, Plan));
+  LoopEmitter(B, Loop, Plan, Values, Body).emit();
 }

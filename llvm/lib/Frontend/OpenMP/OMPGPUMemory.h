@@ -26,25 +26,18 @@ inline Module &getModule(IRBuilderBase &B) {
   return *B.GetInsertBlock()->getModule();
 }
 
-inline GlobalVariable *createSharedVariable(IRBuilderBase &B, uint64_t Size,
-                                            Align Alignment,
-                                            const Twine &Name) {
-  constexpr unsigned SharedAddressSpace = 3;
-  Type *Ty = ArrayType::get(B.getInt8Ty(), Size);
-  auto *Memory = new GlobalVariable(
-      getModule(B), Ty, /*isConstant=*/false, GlobalValue::InternalLinkage,
-      PoisonValue::get(Ty), Name, nullptr, GlobalValue::NotThreadLocal,
-      SharedAddressSpace);
-  Memory->setAlignment(Alignment);
-  return Memory;
-}
-
 /// Memory that the threads of a team share.
-inline Value *createShared(IRBuilderBase &B, uint64_t Size, Align Alignment,
-                           const Twine &Name) {
-  return ConstantExpr::getAddrSpaceCast(
-      createSharedVariable(B, Size, Alignment, "__omp_reduction_" + Name),
-      B.getPtrTy());
+inline Constant *createShared(Module &M, uint64_t Size, Align Alignment,
+                              const Twine &Name) {
+  constexpr unsigned SharedAddressSpace = 3;
+  Type *Ty = ArrayType::get(Type::getInt8Ty(M.getContext()), Size);
+  auto *Memory = new GlobalVariable(
+      M, Ty, /*isConstant=*/false, GlobalValue::InternalLinkage,
+      PoisonValue::get(Ty), SharedMemoryPrefix + Name, nullptr,
+      GlobalValue::NotThreadLocal, SharedAddressSpace);
+  Memory->setAlignment(Alignment);
+  return ConstantExpr::getAddrSpaceCast(Memory,
+                                        PointerType::getUnqual(M.getContext()));
 }
 
 /// Memory of the calling thread, in whole words.
@@ -67,9 +60,9 @@ inline Value *advance(IRBuilderBase &B, Value *Base, Value *Index,
   return Offset == B.getInt64(0) ? Base : B.CreateInBoundsPtrAdd(Base, Offset);
 }
 
-inline void callCombiner(IRBuilderBase &B, Function *Combiner, Value *Out,
-                         Value *In) {
-  B.CreateCall(Combiner, {Out, In})->setCallingConv(Combiner->getCallingConv());
+inline void call(IRBuilderBase &B, Function *Callee,
+                 ArrayRef<Value *> Arguments) {
+  B.CreateCall(Callee, Arguments)->setCallingConv(Callee->getCallingConv());
 }
 
 inline void copy(IRBuilderBase &B, const ReductionItem &Item, Value *To,
@@ -81,8 +74,9 @@ inline void copy(IRBuilderBase &B, const ReductionItem &Item, Value *To,
 inline void combine(IRBuilderBase &B, const ReductionItem &Item, Value *Out,
                     Value *In, Value *Count) {
   emitRepeat(B, Count, "omp.red.element", [&](Value *Index) {
-    callCombiner(B, Item.Combiner, advance(B, Out, Index, Item.ElementSize),
-                 advance(B, In, Index, Item.ElementSize));
+    call(B, Item.Fold,
+         {advance(B, Out, Index, Item.ElementSize),
+          advance(B, In, Index, Item.ElementSize)});
   });
 }
 

@@ -28,7 +28,6 @@
 #include "llvm/Frontend/OpenMP/OMPGPUReduction.h"
 #include "OMPGPUMemory.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
-#include "llvm/Frontend/OpenMP/OMPGridValues.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
 
@@ -36,9 +35,6 @@ using namespace llvm;
 using namespace llvm::omp;
 using namespace llvm::omp::gpu;
 
-/// Items beyond MaxSmallRecordSize cross a team warp by warp, through a window
-/// of this size.
-static constexpr uint64_t WindowSize = 2048;
 /// A thread loads this many slots at once, if each is no larger than this.
 static constexpr unsigned SlotBatch = 4;
 static constexpr uint64_t MaxBatchedSlotSize = 16;
@@ -52,72 +48,44 @@ static Intrinsic::ID getWarpInstruction(const Function &F,
   if (Item.ElementSize != WordSize || !GPU.consume_front("sm_") ||
       GPU.consumeInteger(10, SM) || SM < FirstWithRedux)
     return Intrinsic::not_intrinsic;
-  switch (Item.Operation) {
-  case IntegerOperation::None:
+  const bool IsSigned = Item.Element == NumberKind::Signed;
+  if (!IsSigned && Item.Element != NumberKind::Unsigned)
     return Intrinsic::not_intrinsic;
-  case IntegerOperation::Add:
+  switch (Item.Combiner) {
+  case gpu::OperatorKind::Other:
+    return Intrinsic::not_intrinsic;
+  case gpu::OperatorKind::Add:
     return Intrinsic::nvvm_redux_sync_add;
-  case IntegerOperation::SMin:
-    return Intrinsic::nvvm_redux_sync_min;
-  case IntegerOperation::SMax:
-    return Intrinsic::nvvm_redux_sync_max;
-  case IntegerOperation::UMin:
-    return Intrinsic::nvvm_redux_sync_umin;
-  case IntegerOperation::UMax:
-    return Intrinsic::nvvm_redux_sync_umax;
-  case IntegerOperation::And:
+  case gpu::OperatorKind::Min:
+    return IsSigned ? Intrinsic::nvvm_redux_sync_min
+                    : Intrinsic::nvvm_redux_sync_umin;
+  case gpu::OperatorKind::Max:
+    return IsSigned ? Intrinsic::nvvm_redux_sync_max
+                    : Intrinsic::nvvm_redux_sync_umax;
+  case gpu::OperatorKind::And:
     return Intrinsic::nvvm_redux_sync_and;
-  case IntegerOperation::Or:
+  case gpu::OperatorKind::Or:
     return Intrinsic::nvvm_redux_sync_or;
-  case IntegerOperation::Xor:
+  case gpu::OperatorKind::Xor:
     return Intrinsic::nvvm_redux_sync_xor;
   }
-  llvm_unreachable("unknown operation");
+  llvm_unreachable("unknown operator");
 }
 
 namespace {
 
-/// Where each of some items lies in a block of memory that holds them all.
-struct Record {
-  struct Field {
-    const ReductionItem *Item;
-    uint64_t Offset;
-  };
-
-  uint64_t getSizeWith(const ReductionItem &Item) const {
-    return alignTo(End, Item.Alignment) + Item.ElementSize * Item.NumElements;
-  }
-
-  void add(const ReductionItem &Item) {
-    Fields.push_back({&Item, alignTo(End, Item.Alignment)});
-    End = getSizeWith(Item);
-    Alignment = std::max(Alignment, Item.Alignment);
-  }
-
-  uint64_t getStride() const { return alignTo(End, Alignment); }
-
-  SmallVector<Field, 4> Fields;
-  uint64_t End = 0;
-  Align Alignment;
-};
-
 class ReductionEmitter {
 public:
   ReductionEmitter(IRBuilderBase &B, ArrayRef<ReductionItem> Items,
-                   const GV &Grid)
-      : B(B), F(*B.GetInsertBlock()->getParent()), Items(Items), Grid(Grid) {
-    for (const ReductionItem &Item : Items) {
-      Slot.add(Item);
-      if (Small.getSizeWith(Item) <= MaxSmallRecordSize)
-        Small.add(Item);
-      else
-        Large.push_back(&Item);
-    }
-  }
+                   Value *Shared)
+      : B(B), F(*B.GetInsertBlock()->getParent()), Items(Items),
+        WarpSize(getWaveSize(F)),
+        Layout(planExchange(SmallVector<ItemDescription>(Items), WarpSize)),
+        Shared(Shared) {}
 
-  uint64_t getSlotSize() const {
-    return std::max<uint64_t>(Slot.getStride(), 1);
-  }
+  void emitForThread() { updateOriginals(); }
+
+  uint64_t getSlotSize() const { return Layout.Slot.getStride(); }
 
   void emitForRegion() {
     Thread = emitPrimitive(B, Primitive::RegionThreadId);
@@ -126,8 +94,8 @@ public:
     // The only thread of a nested region may be any lane of its warp.
     emitIf(B, B.CreateICmpUGT(NumThreads, B.getInt32(1)), "omp.red.team", [&] {
       finishReads();
-      // Under `nowait`, a warp could otherwise come round to this construct
-      // again while thread 0 still reads the shared memory.
+      // Without the wait, a warp could reach the next construct and overwrite
+      // the shared memory while thread 0 still reads it.
       foldTeam(NumThreads, /*ThenWait=*/true);
     });
     inThreadZero([&] { updateOriginals(); });
@@ -145,7 +113,8 @@ public:
     emitIf(B, B.CreateICmpUGT(NumTeams, B.getInt32(1)), "omp.red.grid", [&] {
       Value *Environment = getLaunchEnvironment();
       Value *Slots = emitPrimitive(B, Primitive::ReductionSlots, Environment);
-      Value *Flag = createShared(B, WordSize, Align(WordSize), "is_last");
+      Value *Flag =
+          createShared(getModule(B), WordSize, Align(WordSize), "is_last");
       inThreadZero([&] { B.CreateStore(publish(Environment, Slots), Flag); });
       emitPrimitive(B, Barrier);
       leaveUnless(B.CreateLoad(B.getInt32Ty(), Flag), Done);
@@ -197,32 +166,32 @@ private:
   }
 
   Value *getLength(const ReductionItem &Item) {
-    return B.getInt64(Item.NumElements);
+    return B.getInt64(Item.getLength());
   }
 
   /// Write the private copies to record number \p Index at \p Base.
   void storeRecord(const Record &R, Value *Base, Value *Index) {
     Value *Memory = advance(B, Base, Index, R.getStride());
     for (const Record::Field &Field : R.Fields)
-      copy(B, *Field.Item, getField(Memory, Field), Field.Item->Private,
-           getLength(*Field.Item));
+      copy(B, Items[Field.Item], getField(Memory, Field),
+           Items[Field.Item].Private, getLength(Items[Field.Item]));
   }
 
   /// Fold every \p Step'th record of [\p Begin, \p End) into the private
   /// copies.
   void foldRecords(const Record &R, Value *Base, Value *Begin, Value *End,
                    Value *Step, unsigned Batch) {
-    emitBatchedFor(B, Begin, End, Step, Batch, "omp.red.record",
-                   [&](Value *Index) {
-                     Value *Memory = advance(B, Base, Index, R.getStride());
-                     for (const Record::Field &Field : R.Fields)
-                       combine(B, *Field.Item, Field.Item->Private,
-                               getField(Memory, Field), getLength(*Field.Item));
-                   });
+    emitBatchedFor(
+        B, Begin, End, Step, Batch, "omp.red.record", [&](Value *Index) {
+          Value *Memory = advance(B, Base, Index, R.getStride());
+          for (const Record::Field &Field : R.Fields)
+            combine(B, Items[Field.Item], Items[Field.Item].Private,
+                    getField(Memory, Field), getLength(Items[Field.Item]));
+        });
   }
 
   Value *countLanesBelow(Value *Count) {
-    return gpu::countLanesBelow(B, Thread, Count, Grid.GV_Warp_Size);
+    return gpu::countLanesBelow(B, Thread, Count, WarpSize);
   }
 
   /// An initializer may have read the original that thread 0 is to write, and a
@@ -249,7 +218,7 @@ private:
                       Value *Count) {
     emitIf(B, B.CreateICmpULT(Thread, Count), "omp.red.redux", [&] {
       Value *NumAbsent =
-          B.CreateNUWSub(B.getInt32(Grid.GV_Warp_Size), countLanesBelow(Count));
+          B.CreateNUWSub(B.getInt32(WarpSize), countLanesBelow(Count));
       Value *Lanes = B.CreateLShr(B.getInt32(~0U), NumAbsent);
       emitRepeat(B, getLength(Item), "omp.red.element", [&](Value *Index) {
         Value *Own = advance(B, Item.Private, Index, WordSize);
@@ -262,7 +231,6 @@ private:
   }
 
   void foldWarpInSteps(ArrayRef<ReductionItem> Shuffled, Value *Count) {
-    const unsigned WarpSize = Grid.GV_Warp_Size;
     Value *Lane = B.CreateAnd(Thread, WarpSize - 1);
     Value *NumLanes = countLanesBelow(NumThreads);
     emitRepeat(B, B.getInt32(Log2_32(WarpSize)), "omp.red.step", [&](Value *I) {
@@ -284,32 +252,23 @@ private:
   }
 
   void foldSmallAcrossWarps(Value *NumWarps) {
-    if (!WarpRecords)
-      WarpRecords = createShared(B, Grid.maxWarpNumber() * Small.getStride(),
-                                 Small.Alignment, "warps");
-    emitIf(B, B.CreateIsNull(B.CreateAnd(Thread, Grid.GV_Warp_Size - 1)),
+    emitIf(B, B.CreateIsNull(B.CreateAnd(Thread, WarpSize - 1)),
            "omp.red.first.lane", [&] {
-             storeRecord(Small, WarpRecords,
-                         B.CreateLShr(Thread, Log2_32(Grid.GV_Warp_Size)));
+             storeRecord(Layout.Small, Shared,
+                         B.CreateLShr(Thread, Log2_32(WarpSize)));
            });
     emitPrimitive(B, Barrier);
     inThreadZero([&] {
-      foldRecords(Small, WarpRecords, B.getInt32(1), NumWarps, B.getInt32(1),
+      foldRecords(Layout.Small, Shared, B.getInt32(1), NumWarps, B.getInt32(1),
                   /*Batch=*/1);
     });
   }
 
   void foldLargeAcrossWarps(const ReductionItem &Item, Value *Count) {
-    if (!Window) {
-      uint64_t Size = WindowSize;
-      for (const ReductionItem *Other : Large)
-        Size = std::max(Size, Other->ElementSize);
-      Window = createShared(B, Size, Slot.Alignment, "window");
-    }
-    Value *Capacity =
-        B.getInt64(std::max<uint64_t>(WindowSize / Item.ElementSize, 1));
-    Value *WarpSize = B.getInt32(Grid.GV_Warp_Size);
-    emitFor(B, WarpSize, Count, WarpSize, "omp.red.warp", [&](Value *Sender) {
+    Value *Window = advance(B, Shared, B.getInt64(Layout.WindowOffset), 1);
+    Value *Capacity = B.getInt64(Layout.WindowBytes / Item.ElementSize);
+    Value *Step = B.getInt32(WarpSize);
+    emitFor(B, Step, Count, Step, "omp.red.warp", [&](Value *Sender) {
       emitFor(B, B.getInt64(0), getLength(Item), Capacity, "omp.red.window",
               [&](Value *First) {
                 Value *Own = advance(B, Item.Private, First, Item.ElementSize);
@@ -328,36 +287,35 @@ private:
   /// copies. All threads take part.
   void foldTeam(Value *Count, bool ThenWait = false) {
     foldWarp(Count);
-    const unsigned WarpSize = Grid.GV_Warp_Size;
     Value *SpansWarps = B.CreateICmpUGT(Count, B.getInt32(WarpSize));
     emitIf(B, SpansWarps, "omp.red.warps", [&] {
-      if (!Small.Fields.empty()) {
+      if (!Layout.Small.Fields.empty()) {
         Value *Padded = B.CreateNUWAdd(Count, B.getInt32(WarpSize - 1));
         foldSmallAcrossWarps(B.CreateLShr(Padded, Log2_32(WarpSize)));
-        if (ThenWait && Large.empty())
+        if (ThenWait && Layout.Large.empty())
           emitPrimitive(B, Barrier);
       }
-      for (const ReductionItem *Item : Large)
-        foldLargeAcrossWarps(*Item, Count);
+      for (const size_t Index : Layout.Large)
+        foldLargeAcrossWarps(Items[Index], Count);
     });
   }
 
   /// Fill the team's slot. The result is nonzero if all slots are now full.
   Value *publish(Value *Environment, Value *Slots) {
-    storeRecord(Slot, Slots, emitPrimitive(B, Primitive::TeamId));
+    storeRecord(Layout.Slot, Slots, emitPrimitive(B, Primitive::TeamId));
     return emitPrimitive(B, Primitive::ArriveIsLast, Environment);
   }
 
   /// Replace the private copies by the fold of every \p Step'th slot, starting
   /// with the slot \p First, which exists.
   void foldSlots(Value *Slots, Value *First, Value *NumTeams, Value *Step) {
-    Value *Memory = advance(B, Slots, First, Slot.getStride());
-    for (const Record::Field &Field : Slot.Fields)
-      copy(B, *Field.Item, Field.Item->Private, getField(Memory, Field),
-           getLength(*Field.Item));
+    Value *Memory = advance(B, Slots, First, Layout.Slot.getStride());
+    for (const Record::Field &Field : Layout.Slot.Fields)
+      copy(B, Items[Field.Item], Items[Field.Item].Private,
+           getField(Memory, Field), getLength(Items[Field.Item]));
     const bool IsBatched =
-        Slot.getStride() <= MaxBatchedSlotSize && !F.hasOptSize();
-    foldRecords(Slot, Slots, B.CreateNUWAdd(First, Step), NumTeams, Step,
+        Layout.Slot.getStride() <= MaxBatchedSlotSize && !F.hasOptSize();
+    foldRecords(Layout.Slot, Slots, B.CreateNUWAdd(First, Step), NumTeams, Step,
                 IsBatched ? SlotBatch : 1);
   }
 
@@ -369,18 +327,13 @@ private:
   IRBuilderBase &B;
   Function &F;
   ArrayRef<ReductionItem> Items;
-  const GV &Grid;
-
-  Record Slot;
-  Record Small;
-  SmallVector<const ReductionItem *> Large;
+  unsigned WarpSize;
+  Exchange Layout;
+  Value *Shared;
 
   Value *Thread = nullptr;
   Value *NumThreads = nullptr;
   Primitive Barrier = Primitive::BlockBarrier;
-  /// Shared memory for Small and for Large, made when first needed.
-  Value *WarpRecords = nullptr;
-  Value *Window = nullptr;
 };
 
 } // namespace
@@ -390,8 +343,7 @@ private:
 /// reduction picks its own thread, so it goes in a function that is kept from
 /// that treatment.
 static uint64_t emitForMainThreads(IRBuilderBase &B,
-                                   ArrayRef<ReductionItem> Items,
-                                   const GV &Grid) {
+                                   ArrayRef<ReductionItem> Items) {
   Function &Parent = *B.GetInsertBlock()->getParent();
   SmallVector<Type *> Parameters(2 * Items.size(), B.getPtrTy());
   Function *F = Function::Create(
@@ -414,29 +366,27 @@ static uint64_t emitForMainThreads(IRBuilderBase &B,
   markSPMDAmenable(*B.CreateCall(F, Arguments));
 
   IRBuilder<> Inner(BasicBlock::Create(B.getContext(), "entry", F));
-  ReductionEmitter Emitter(Inner, Passed, Grid);
+  ReductionEmitter Emitter(Inner, Passed, /*Shared=*/nullptr);
   Emitter.emitForMainThreads();
   Inner.CreateRetVoid();
   return Emitter.getSlotSize();
 }
 
 uint64_t gpu::emitReduction(IRBuilderBase &B, ArrayRef<ReductionItem> Items,
-                            ReductionScope Scope, const GV &Grid) {
-  SmallVector<ReductionItem> Flat(Items);
-  for (ReductionItem &Item : Flat) {
-    assert(Item.ElementSize * Item.NumElements <= MaxReductionItemSize &&
-           "Item too large");
-    Item.Original = B.CreateAddrSpaceCast(Item.Original, B.getPtrTy());
-    Item.Private = B.CreateAddrSpaceCast(Item.Private, B.getPtrTy());
-  }
-  if (Scope == ReductionScope::MainThreads)
-    return emitForMainThreads(B, Flat, Grid);
+                            Scope Who, Value *Shared) {
+  assert(!Items.empty() && "Nothing to reduce");
+  assert((Shared || isOneThread(Who)) && "The warps need shared memory");
+  if (Who == Scope::MainThreads)
+    return emitForMainThreads(B, Items);
 
-  ReductionEmitter Emitter(B, Flat, Grid);
-  if (Scope == ReductionScope::Region) {
-    Emitter.emitForRegion();
-    return 0;
+  ReductionEmitter Emitter(B, Items, Shared);
+  if (spansTeams(Who)) {
+    Emitter.emitForGrid();
+    return Emitter.getSlotSize();
   }
-  Emitter.emitForGrid();
-  return Emitter.getSlotSize();
+  if (Who == Scope::Thread)
+    Emitter.emitForThread();
+  else
+    Emitter.emitForRegion();
+  return 0;
 }

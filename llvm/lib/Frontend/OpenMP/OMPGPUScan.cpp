@@ -19,8 +19,8 @@
 
 #include "llvm/Frontend/OpenMP/OMPGPUScan.h"
 #include "OMPGPUMemory.h"
+#include "llvm/Frontend/OpenMP/OMPGPUConstruct.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
-#include "llvm/Frontend/OpenMP/OMPGridValues.h"
 
 using namespace llvm;
 using namespace llvm::omp;
@@ -30,24 +30,32 @@ namespace {
 
 class ScanEmitter {
 public:
-  ScanEmitter(IRBuilderBase &B, ArrayRef<ReductionItem> Items, const GV &Grid)
-      : B(B), WarpSize(Grid.GV_Warp_Size),
+  ScanEmitter(IRBuilderBase &B, ArrayRef<ReductionItem> Items)
+      : B(B), WarpSize(getWaveSize(*B.GetInsertBlock()->getParent())),
         Thread(emitPrimitive(B, Primitive::RegionThreadId)),
         NumThreads(emitPrimitive(B, Primitive::RegionSize)),
         IsTeam(B.CreateICmpUGT(NumThreads, B.getInt32(1))),
         Lane(B.CreateAnd(Thread, WarpSize - 1)),
         NumLanes(countLanesBelow(B, Thread, NumThreads, WarpSize)) {
+    // Each item has the values of all warps in a row.
+    SmallVector<uint64_t> Offsets;
+    uint64_t End = 0;
+    Align Alignment;
     for (const ReductionItem &Item : Items) {
+      Offsets.push_back(alignTo(End, Item.Alignment));
+      End = Offsets.back() + MaxThreadsPerTeam / WarpSize * getSize(Item);
+      Alignment = std::max(Alignment, Item.Alignment);
+    }
+    Value *Shared = emitScanMemory(B, std::max<uint64_t>(End, 1), Alignment);
+
+    for (auto [Item, Offset] : zip_equal(Items, Offsets)) {
       Running &R = Totals.emplace_back(Running{Item, nullptr, nullptr});
       R.Original = B.CreateAddrSpaceCast(Item.Original, B.getPtrTy());
       R.Private = B.CreateAddrSpaceCast(Item.Private, B.getPtrTy());
       R.Carry = createCopy(R);
       // The only thread of a nested region shares nothing with its team.
-      R.Warps =
-          B.CreateSelect(IsTeam,
-                         createShared(B, Grid.maxWarpNumber() * getSize(R),
-                                      R.Alignment, "scan"),
-                         createCopy(R));
+      R.Warps = B.CreateSelect(
+          IsTeam, advance(B, Shared, B.getInt64(Offset), 1), createCopy(R));
     }
   }
 
@@ -78,6 +86,8 @@ public:
     };
     emitFor(B, B.getInt64(0), Loop.TripCount, Step, "omp.scan.round", EmitRound,
             Unrolling::Never);
+    // The next construct will use the same shared memory.
+    inTeam([&] { emitPrimitive(B, Primitive::RegionBarrier); });
   }
 
 private:
@@ -89,7 +99,7 @@ private:
   };
 
   static uint64_t getSize(const ReductionItem &Item) {
-    return Item.ElementSize * Item.NumElements;
+    return Item.ElementSize * Item.getLength();
   }
 
   Value *createCopy(const ReductionItem &Item) {
@@ -97,11 +107,11 @@ private:
   }
 
   void assign(const ReductionItem &Item, Value *To, Value *From) {
-    copy(B, Item, To, From, B.getInt64(Item.NumElements));
+    copy(B, Item, To, From, B.getInt64(Item.getLength()));
   }
 
   void append(const ReductionItem &Item, Value *Earlier, Value *Later) {
-    combine(B, Item, Earlier, Later, B.getInt64(Item.NumElements));
+    combine(B, Item, Earlier, Later, B.getInt64(Item.getLength()));
   }
 
   void inThreadZero(function_ref<void()> Body) {
@@ -124,7 +134,7 @@ private:
     Value *Receives = B.CreateAnd(IsActive, B.CreateICmpUGE(Lane, Distance));
     Value *Source =
         B.CreateBinaryIntrinsic(Intrinsic::usub_sat, Lane, Distance);
-    emitRepeat(B, B.getInt64(R.NumElements), "omp.scan.element", [&](Value *I) {
+    emitRepeat(B, B.getInt64(R.getLength()), "omp.scan.element", [&](Value *I) {
       Value *Own = advance(B, R.Private, I, R.ElementSize);
       Value *Below = shuffle(B, R, Own, [&](Value *Word) {
         return emitPrimitive(B, Primitive::ShuffleFrom,
@@ -204,8 +214,10 @@ private:
 } // namespace
 
 void gpu::emitScan(IRBuilderBase &B, const ScanLoop &Loop,
-                   ArrayRef<ReductionItem> Items, const GV &Grid) {
-  ScanEmitter(B, Items, Grid).emit(Loop);
+                   ArrayRef<ReductionItem> Items) {
+  assert(!getSerialScanReason(SmallVector<ItemDescription>(Items)) &&
+         "A team cannot scan these");
+  ScanEmitter(B, Items).emit(Loop);
 }
 
 void gpu::emitSerialScan(IRBuilderBase &B, const ScanLoop &Loop) {

@@ -15,8 +15,6 @@
 #ifndef LLVM_LIB_TRANSFORMS_IPO_OPENMPGUARDS_H
 #define LLVM_LIB_TRANSFORMS_IPO_OPENMPGUARDS_H
 
-#include "llvm/ADT/STLFunctionalExtras.h"
-
 namespace llvm {
 struct AbstractAttribute;
 struct Attributor;
@@ -37,11 +35,6 @@ enum class WrittenMemory {
 /// the analysis of their callees.
 WrittenMemory classifyWrite(Attributor &A, const AbstractAttribute &QueryingAA,
                             Instruction &I, bool &UsedAssumedInformation);
-
-/// Whether another thread may have yet to do a read of shared memory when
-/// thread 0 gets to \p Write. The guard then needs a barrier before it too.
-bool mayOvertakeRead(Instruction &Write,
-                     function_ref<bool(Instruction &)> IsGuarded);
 
 } // namespace omp
 } // namespace llvm

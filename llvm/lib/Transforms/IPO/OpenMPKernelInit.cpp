@@ -15,19 +15,25 @@
 
 #include "OpenMPKernelInit.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
+#include "llvm/Frontend/OpenMP/OMPGPUReduction.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 
+#define DEBUG_TYPE "openmp-opt"
+
+STATISTIC(NumInitsRemoved, "Number of kernels that do not set up the runtime");
+
 /// Once the runtime is inlined, its state is only known by where it lives.
 static bool mayReferToState(const Value *V) {
   constexpr unsigned SharedAddressSpace = 3;
   if (const auto *Global = dyn_cast<GlobalValue>(V))
     return Global->getAddressSpace() == SharedAddressSpace &&
-           !Global->getName().starts_with("__omp_reduction_");
+           !Global->getName().starts_with(omp::gpu::SharedMemoryPrefix);
   const auto *C = dyn_cast<Constant>(V);
   return C && any_of(C->operand_values(), mayReferToState);
 }
@@ -56,7 +62,8 @@ static bool mayUseState(const CallInst &Init) {
 }
 
 bool omp::removeUnusedKernelInits(Module &M) {
-  Function *Init = M.getFunction(gpu::ParallelKernelInitName);
+  Function *Init =
+      M.getFunction(gpu::getName(gpu::Primitive::ParallelKernelInit));
   if (!Init)
     return false;
   bool Changed = false;
@@ -64,6 +71,7 @@ bool omp::removeUnusedKernelInits(Module &M) {
     auto *Call = dyn_cast<CallInst>(U);
     if (Call && Call->getCalledOperand() == Init && !mayUseState(*Call)) {
       Call->eraseFromParent();
+      ++NumInitsRemoved;
       Changed = true;
     }
   }

@@ -32,6 +32,7 @@
 #include "llvm/Transforms/IPO/OpenMPLoopTiles.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -41,12 +42,13 @@
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Analysis/VectorUtils.h"
-#include "llvm/Frontend/OpenMP/OMPGPUArrays.h"
+#include "llvm/Frontend/OpenMP/OMPGPUBins.h"
 #include "llvm/Frontend/OpenMP/OMPGPULoop.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Debug.h"
 #include "llvm/Transforms/IPO/OpenMPOpt.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
@@ -55,6 +57,11 @@
 
 using namespace llvm;
 using namespace llvm::omp::gpu;
+
+#define DEBUG_TYPE "openmp-loop-tiles"
+
+STATISTIC(NumTiledLoops, "Number of loops that got tiles");
+STATISTIC(NumWideLoops, "Number of those whose lanes take adjacent iterations");
 
 static cl::opt<unsigned> TileBytes(
     "openmp-tile-bytes", cl::init(64), cl::Hidden,
@@ -470,12 +477,19 @@ static void shapeTiles(Function &F, const OpenCalls &Calls,
   if (Calls.Iterations.size() == 1)
     Tile = Items.emplace(*Calls.Iterations.front(), FAM).plan();
 
+  assert(isPowerOf2_32(Tile.Size) && Tile.Size <= MaxTileSize &&
+         Tile.Size % Tile.Width == 0 && "The loop relies on these");
+  LLVM_DEBUG(dbgs() << "Tiles of " << F.getName() << ": size " << Tile.Size
+                    << ", width " << Tile.Width << "\n");
+
   for (CallInst *Call : Calls.Sizes) {
     Call->replaceAllUsesWith(ConstantInt::get(Call->getType(), Tile.Size));
     Call->eraseFromParent();
   }
   if (Tile.Size > 1) {
     Items->transform(Tile);
+    ++NumTiledLoops;
+    NumWideLoops += Tile.Width > 1;
     if (omp::isOpenMPKernel(F))
       exportTileSize(F, Tile.Size);
   } else {

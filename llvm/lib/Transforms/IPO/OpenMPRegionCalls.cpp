@@ -7,7 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "OpenMPRegionCalls.h"
-#include "llvm/Frontend/OpenMP/OMPDeviceConstants.h"
+#include "llvm/Frontend/OpenMP/OMPRuntimeCalls.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/IPO/OpenMPOpt.h"
@@ -41,56 +41,38 @@ static Function *createAdapter(Function &Region) {
   return Adapter;
 }
 
-bool omp::matchRegionTypes(Module &M) {
-  constexpr unsigned RegionOperand = 5;
-  Function *Fork = M.getFunction("__kmpc_parallel_51");
+/// The forks of \p M, once the runtime is linked into it.
+static SmallVector<omp::ForkCall *> getLinkedForks(Module &M) {
+  const Function *Fork = M.getFunction(omp::ForkCall::getCalleeName());
   if (!Fork || Fork->isDeclaration())
-    return false;
+    return {};
+  return omp::getCalls<omp::ForkCall>(M);
+}
 
+bool omp::matchRegionTypes(Module &M) {
   auto IsInteger = [](const Argument &A) { return A.getType()->isIntegerTy(); };
   bool Changed = false;
-  for (User *U : Fork->users()) {
-    auto *Call = dyn_cast<CallBase>(U);
-    if (!Call || Call->getCalledFunction() != Fork)
-      continue;
-    auto *Region = dyn_cast<Function>(Call->getArgOperand(RegionOperand));
+  for (ForkCall *Fork : getLinkedForks(M)) {
+    Function *Region = Fork->getRegion();
     if (!Region || Region->hasFnAttribute(Attribute::NoInline) ||
         none_of(Region->args(), IsInteger))
       continue;
-    Call->setArgOperand(RegionOperand, createAdapter(*Region));
+    Fork->setRegion(createAdapter(*Region));
     Changed = true;
   }
   return Changed;
 }
 
-static bool wasMadeSPMD(const Function &F) {
-  constexpr unsigned ConfigurationField = 0;
-  constexpr unsigned ExecModeField = 2;
-  const GlobalVariable *Environment = F.getParent()->getNamedGlobal(
-      (F.getName() + "_kernel_environment").str());
-  return Environment && Environment->hasInitializer() &&
-         Environment->getInitializer()
-                 ->getAggregateElement(ConfigurationField)
-                 ->getAggregateElement(ExecModeField)
-                 ->getUniqueInteger() == omp::OMP_TGT_EXEC_MODE_GENERIC_SPMD;
-}
-
 bool omp::dropUnusedWrappers(Module &M) {
-  constexpr unsigned WrapperOperand = 6;
-  Function *Fork = M.getFunction("__kmpc_parallel_51");
-  if (!Fork || Fork->isDeclaration())
-    return false;
-
   bool Changed = false;
-  for (User *U : Fork->users()) {
-    auto *Call = dyn_cast<CallBase>(U);
-    if (!Call || Call->getCalledFunction() != Fork ||
-        !wasMadeSPMD(*Call->getCaller()))
+  for (ForkCall *Fork : getLinkedForks(M)) {
+    const auto Environment = KernelEnvironment::get(*Fork->getCaller());
+    if (!Environment ||
+        Environment->getExecMode() != OMP_TGT_EXEC_MODE_GENERIC_SPMD ||
+        isa<ConstantPointerNull>(Fork->getWrapper()))
       continue;
-    Use &Wrapper = Call->getArgOperandUse(WrapperOperand);
-    Changed |= !isa<ConstantPointerNull>(Wrapper);
-    Wrapper = Constant::getNullValue(Wrapper->getType());
-    Call->removeParamAttr(WrapperOperand, Attribute::NonNull);
+    Fork->dropWrapper();
+    Changed = true;
   }
   return Changed;
 }

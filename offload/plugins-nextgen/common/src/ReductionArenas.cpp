@@ -22,13 +22,17 @@ Error ReductionArenasTy::attach(GenericDeviceTy &Device, DeviceImageTy &Image) {
     void *&Arena = Arenas[Name];
     if (!Arena) {
       const UInt64Envar Capacity("LIBOMPTARGET_REDUCTION_MEMORY", 256 << 20);
-      const ReductionArenaTy Header = {
+      ReductionArenaTy Header = {
           std::min(Capacity.get(), ReductionArenaTy::MaxCapacity - 1), 0, 0};
-      // Without it, only a kernel that needs it fails, and says so.
-      if (errorToBool(Device
-                          .dataAlloc(sizeof(Header) + Header.Capacity, nullptr,
-                                     TARGET_ALLOC_DEVICE)
-                          .moveInto(Arena)))
+      // With less memory, reductions run on fewer threads. With none, only a
+      // kernel that needs some fails, and says so.
+      while (Header.Capacity &&
+             errorToBool(Device
+                             .dataAlloc(sizeof(Header) + Header.Capacity,
+                                        nullptr, TARGET_ALLOC_DEVICE)
+                             .moveInto(Arena)))
+        Header.Capacity /= 2;
+      if (!Arena)
         continue;
       if (Error Err =
               Device.dataSubmit(Arena, &Header, sizeof(Header), nullptr))

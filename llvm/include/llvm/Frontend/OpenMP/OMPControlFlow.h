@@ -16,6 +16,7 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace llvm::omp::gpu {
 
@@ -36,6 +37,20 @@ inline void emitIf(IRBuilderBase &B, Value *Condition, const Twine &Name,
   Then();
   B.CreateBr(End);
   B.SetInsertPoint(End);
+}
+
+/// Have \p Emit, which expects to be at the end of a block, emit its code
+/// before
+/// \p I instead. The builder keeps its debug location.
+inline void emitBefore(IRBuilderBase &B, Instruction &I,
+                       function_ref<void()> Emit) {
+  BasicBlock *Head = I.getParent();
+  BasicBlock *Tail = Head->splitBasicBlock(&I, "omp.rest");
+  Head->getTerminator()->eraseFromParent();
+  B.SetInsertPoint(Head);
+  Emit();
+  B.CreateBr(Tail);
+  MergeBlockIntoPredecessor(Tail);
 }
 
 enum class Unrolling { Allowed, Never };

@@ -10,6 +10,7 @@
 #define LLVM_FRONTEND_OPENMP_OMPGPULOOP_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Frontend/OpenMP/OMPGPUPlan.h"
 
 namespace llvm {
 class IRBuilderBase;
@@ -17,37 +18,15 @@ class Value;
 
 namespace omp::gpu {
 
-/// Which thread runs which iteration. All values are i64.
-struct LoopSchedule {
-  /// Whether the teams share the iterations, or each team runs them all.
-  bool Distribute = false;
-
+/// The values that go with a LoopDescription. All are i64.
+struct LoopValues {
+  Value *TripCount = nullptr;
+  /// The chunk sizes of `schedule` and `dist_schedule`, or null.
+  Value *ThreadChunk = nullptr;
+  Value *TeamChunk = nullptr;
   /// With Distribute on a host: the team's number, and how many there are.
   Value *HostTeam = nullptr;
   Value *NumHostTeams = nullptr;
-
-  /// Whether the threads share a team's iterations, or the caller runs them.
-  bool Workshare = true;
-
-  /// The size of the chunks that are dealt to the teams in turn. If null, each
-  /// team gets one part, and the parts differ by one iteration at most.
-  Value *TeamChunk = nullptr;
-
-  /// Likewise for the threads of a team, within each of the team's chunks.
-  Value *ThreadChunk = nullptr;
-
-  /// Deal single iterations to all threads of all teams in turn, whatever the
-  /// fields above say. Only for a parallel kernel, whose teams have one size.
-  bool GridStride = false;
-
-  /// How many iterations a thread takes at once, so that their loads are in
-  /// flight together. If above one, the body is emitted twice.
-  unsigned Batch = 1;
-
-  /// With GridStride, in place of Batch: deal tiles to warps of so many lanes,
-  /// and leave it to OpenMPLoopTilesPass how a warp shares one. If not zero,
-  /// the body is emitted twice.
-  unsigned TileLanes = 0;
 };
 
 /// `i64 ()`: how many iterations of a tile each lane runs, a power of two. If
@@ -59,13 +38,16 @@ inline constexpr unsigned MaxTileSize = 32;
 /// tile at `Base` a lane runs as its `Item`'th.
 inline constexpr char TileIterationName[] = "__omp_tile_iteration";
 
-/// Emit a loop over [0, \p TripCount), an i64, for the threads of the current
+/// Plan and emit a loop over [0, TripCount) for the threads of the current
 /// parallel region. A thread runs its iterations in increasing order. The loop
 /// does not synchronize, and every thread leaves it. It works on a host too.
 ///
+/// The chunk sizes and the wave size of \p Loop are filled in here, from
+/// \p Values and the function, as is KernelKind::Parallel.
+///
 /// \p B is at the end of a block without a terminator: on entry, around each
 /// call of \p Body, and on return.
-void emitLoop(IRBuilderBase &B, Value *TripCount, const LoopSchedule &Schedule,
+void emitLoop(IRBuilderBase &B, LoopDescription Loop, const LoopValues &Values,
               function_ref<void(Value *Iteration)> Body);
 
 } // namespace omp::gpu

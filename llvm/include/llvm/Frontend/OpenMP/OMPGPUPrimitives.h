@@ -1,4 +1,4 @@
-//===- OMPGPUPrimitives.h - Calls to GPU primitives -------------*- C++ -*-===//
+//===- OMPGPUPrimitives.h - Calls into DeviceRTL ----------------*- C++ -*-===//
 //
 // Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
 // See https://llvm.org/LICENSE.txt for license information.
@@ -7,8 +7,7 @@
 //===----------------------------------------------------------------------===//
 //
 // The small DeviceRTL functions that GPU loops and reductions are made of. None
-// takes a function pointer. They are defined in DeviceRTL's Primitives.cpp and
-// ReductionArena.cpp.
+// takes a function pointer. OMPGPUPrimitives.def lists them.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,6 +15,8 @@
 #define LLVM_FRONTEND_OPENMP_OMPGPUPRIMITIVES_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <optional>
 
 namespace llvm {
 class CallInst;
@@ -24,34 +25,22 @@ class IRBuilderBase;
 class Module;
 class Value;
 
-namespace omp::gpu {
+namespace omp {
+class KernelEnvironment;
+
+namespace gpu {
 
 bool isGPU(const Module &M);
 
-enum class Primitive {
-  // These work without the runtime's state.
-  ThreadId,        ///< i32 (): the thread's number in its block.
-  BlockSize,       ///< i32 ()
-  TeamId,          ///< i32 ()
-  NumTeams,        ///< i32 ()
-  ShuffleDown,     ///< i32 (i32 Word, i32 Distance, i32 LanesThatCall)
-  ShuffleFrom,     ///< i32 (i32 Word, i32 Lane, i32 LanesThatCall)
-  WarpBarrier,     ///< void (i32 LanesThatCall)
-  BlockBarrier,    ///< void (): all threads of the block reach this very call.
-  ReductionSlots,  ///< ptr (ptr LaunchEnvironment)
-  ArriveIsLast,    ///< i32 (ptr LaunchEnvironment)
-  AcquireCopies,   ///< ptr (ptr Arena, i64 Bytes)
-  ReleaseCopies,   ///< void (ptr Arena, ptr Memory)
-  LockOriginals,   ///< void (ptr Arena)
-  UnlockOriginals, ///< void (ptr Arena)
+/// The lanes of a warp on the GPU that \p F is compiled for.
+unsigned getWaveSize(const Function &F);
 
-  // These read it.
-  RegionThreadId,    ///< i32 (): omp_get_thread_num().
-  RegionSize,        ///< i32 (): omp_get_num_threads().
-  RegionBarrier,     ///< void (): the threads of the innermost parallel region.
-  IsInitialThread,   ///< i32 (): true for one thread a team, in any mode.
-  LaunchEnvironment, ///< ptr ()
+enum class Primitive {
+#define OMP_GPU_PRIMITIVE(Enum, ...) Enum,
+#include "llvm/Frontend/OpenMP/OMPGPUPrimitives.def"
 };
+
+StringRef getName(Primitive P);
 
 Value *emitPrimitive(IRBuilderBase &B, Primitive P,
                      ArrayRef<Value *> Arguments = {});
@@ -63,6 +52,12 @@ bool isStatelessPrimitive(const Function &F);
 /// or all threads do after the kernel was turned into an SPMD one.
 void markSPMDAmenable(CallInst &Call);
 
+/// The call with which \p F sets up the runtime, if it is a kernel's body.
+CallInst *findKernelInit(Function &F);
+
+/// The environment of the kernel that \p Init sets up.
+KernelEnvironment getEnvironment(const CallInst &Init);
+
 /// Turn the SPMD kernel \p Kernel into a parallel kernel: one whose threads are
 /// in a parallel region from start to end, and so never fork or join. Call this
 /// between OpenMPIRBuilder's createTargetInit and createTargetDeinit.
@@ -72,11 +67,8 @@ bool makeParallelKernel(Function &Kernel);
 
 bool isParallelKernel(const Function &F);
 
-/// The function that a parallel kernel calls in place of __kmpc_target_init.
-inline constexpr char ParallelKernelInitName[] =
-    "__kmpc_gpu_parallel_kernel_init";
-
-} // namespace omp::gpu
+} // namespace gpu
+} // namespace omp
 } // namespace llvm
 
 #endif // LLVM_FRONTEND_OPENMP_OMPGPUPRIMITIVES_H

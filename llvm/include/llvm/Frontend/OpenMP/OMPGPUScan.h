@@ -25,14 +25,13 @@ struct ScanLoop {
   function_ref<void(Value *Iteration)> ScanPhase;
 };
 
-/// The most bytes that the items of emitScan may have together.
-inline constexpr uint64_t MaxScanSize = 256;
-
+/// For items that getSerialScanReason has no objection to.
+///
 /// The input phase leaves its value in each item's `Private`, where the scan
 /// phase then finds the prefix. That starts from the original, which ends up
 /// with the total. Operands are never swapped.
 void emitScan(IRBuilderBase &B, const ScanLoop &Loop,
-              ArrayRef<ReductionItem> Items, const GV &Grid);
+              ArrayRef<ReductionItem> Items);
 
 /// One thread runs the loop. The input phase must fold its value into the
 /// original, and the scan phase read that.

@@ -34,8 +34,6 @@ struct TargetRegionOptions {
   bool IsParallelKernel = false;
   /// As for OpenMPIRBuilder::createTargetInit.
   int32_t MaxThreads = 0;
-  /// What gpu::emitReduction returned. The body's callback may set it.
-  uint64_t ReductionSlotSize = 0;
 };
 
 /// OpenMPIRBuilder::createTarget, at the builder's position.

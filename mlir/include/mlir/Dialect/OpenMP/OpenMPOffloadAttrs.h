@@ -29,15 +29,23 @@ inline constexpr llvm::StringLiteral kFastLoops = "omp.fast_loops";
 /// omp.parallel in it, and the launch gives that its number of threads.
 inline constexpr llvm::StringLiteral kParallelKernel = "omp.parallel_kernel";
 
+/// On the one omp.parallel of a kernel without that, a string: why it forks.
+inline constexpr llvm::StringLiteral kForkReason = "omp.fork_reason";
+
 /// On omp.target, an i32: the most threads that a team is launched with. Zero
 /// stands for any number, and -1 for the GPU's default.
 inline constexpr llvm::StringLiteral kMaxThreads = "omp.max_threads";
 
-/// On an omp.map.info of an integer, units: the host launches with this value.
+/// On an omp.map.info of an integer, units: the value is that of a clause of
+/// the omp.teams or of the one omp.parallel in the region, and the host
+/// launches with it. kTeamsCondition is for the `if` clause of omp.teams.
 inline constexpr llvm::StringLiteral kNumTeams = "omp.num_teams";
+inline constexpr llvm::StringLiteral kTeamsCondition = "omp.teams_condition";
 inline constexpr llvm::StringLiteral kThreadLimit = "omp.thread_limit";
+inline constexpr llvm::StringLiteral kNumThreads = "omp.num_threads";
 
-/// Likewise for the last map, which the region does not get.
+/// Likewise, an estimate of the iterations that the teams share. Only the host
+/// has this map, so it is no argument of the kernel.
 inline constexpr llvm::StringLiteral kTripCount = "omp.trip_count";
 
 /// On omp.simd, a unit: the iterations reduce into one variable in memory, and
@@ -53,13 +61,9 @@ inline constexpr llvm::StringLiteral kReductionLengths =
 /// their number as an i64. The block argument points to elements as usual.
 inline constexpr int64_t kDynamicLength = -1;
 
-/// Likewise, an array of bool: whether all accesses to the elements are updates
-/// that have kBinUpdate, so that threads can share them.
-inline constexpr llvm::StringLiteral kReductionBins = "omp.reduction_bins";
-
-/// On an omp.atomic.update with the one operation of such a reduction, a bool:
-/// whether the original may be on a thread's stack.
-inline constexpr llvm::StringLiteral kBinUpdate = "omp.bin_update";
+/// Likewise, an array of strings: the variables' names, for remarks. An item
+/// whose name is empty gets none.
+inline constexpr llvm::StringLiteral kReductionNames = "omp.reduction_names";
 
 } // namespace mlir::omp::offload
 

@@ -17,10 +17,10 @@
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Frontend/OpenMP/OMPControlFlow.h"
+#include "llvm/Frontend/OpenMP/OMPGPUConstruct.h"
 #include "llvm/Frontend/OpenMP/OMPGPUFork.h"
 #include "llvm/Frontend/OpenMP/OMPGPULoop.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
-#include "llvm/Frontend/OpenMP/OMPGridValues.h"
 
 using namespace mlir;
 using namespace mlir::omp;
@@ -48,8 +48,14 @@ public:
   LogicalResult convert(ParallelOp op) {
     if (!op.getAllocateVars().empty() || !op.getPrivateVars().empty())
       return refuse(op, "the allocate clause, or delayed privatization");
-    if (isWholeKernel(op))
+    if (isWholeKernel(op)) {
+      lowering::emitNote(
+          builder, lowering::KernelPlan{lowering::KernelKind::Parallel, ""});
       return convertWithReductions(op);
+    }
+    if (auto reason = op->getAttrOfType<StringAttr>(offload::kForkReason))
+      lowering::emitNote(
+          builder, lowering::KernelPlan{lowering::KernelKind::Generic, reason});
 
     SetVector<Value> captured;
     getUsedValuesDefinedAbove(op.getRegion(), captured);
@@ -101,8 +107,8 @@ public:
   /// The lanes of a warp take turns, since one that spins for the lock may keep
   /// another from ever releasing it.
   LogicalResult convert(CriticalOp op) {
-    llvm::Value *lanes =
-        builder.getInt32(offload::getGridValues(builder).GV_Warp_Size);
+    llvm::Value *lanes = builder.getInt32(
+        lowering::getWaveSize(*builder.GetInsertBlock()->getParent()));
     llvm::Value *lane = builder.CreateURem(
         lowering::emitPrimitive(builder, lowering::Primitive::ThreadId), lanes);
     llvm::Value *active =
@@ -188,8 +194,6 @@ private:
 
   LogicalResult dealSections(SectionsOp op) {
     const auto sections = llvm::to_vector(op.getRegion().getOps<SectionOp>());
-    lowering::LoopSchedule schedule;
-    schedule.ThreadChunk = builder.getInt64(1);
     LogicalResult status = success();
     auto emitSection = [&](SectionOp section) {
       for (auto [outer, inner] :
@@ -205,8 +209,8 @@ private:
                          builder.CreateICmpEQ(chosen, builder.getInt64(index)),
                          "omp.section", [&] { emitSection(sections[index]); });
     };
-    lowering::emitLoop(builder, builder.getInt64(sections.size()), schedule,
-                       emitChoice);
+    lowering::emitLoop(builder, lowering::LoopDescription(),
+                       {builder.getInt64(sections.size())}, emitChoice);
     return status;
   }
 
@@ -237,9 +241,6 @@ offload::convertGPUConstruct(Operation *op, llvm::IRBuilderBase &builder,
   if (!lowering::isGPU(*moduleTranslation.getLLVMModule()) ||
       !op->getParentOfType<LLVM::LLVMFuncOp>() || !needsInlineLoops(op))
     return std::nullopt;
-  if (op->hasAttr(kBinUpdate))
-    return convertBinUpdate(cast<AtomicUpdateOp>(op), builder,
-                            moduleTranslation);
   return llvm::TypeSwitch<Operation *, std::optional<LogicalResult>>(op)
       .Case<TeamsOp, ParallelOp, WsloopOp, SimdOp, SectionsOp, CriticalOp,
             SingleOp, TaskOp>([&](auto construct) {

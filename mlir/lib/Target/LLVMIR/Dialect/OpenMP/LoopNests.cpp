@@ -14,14 +14,10 @@
 #include "mlir/Dialect/OpenMP/OpenMPOffloadAttrs.h"
 #include "llvm/Frontend/OpenMP/OMPGPULoop.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
-#include "llvm/Frontend/OpenMP/OMPGridValues.h"
 
 using namespace mlir;
 using namespace mlir::omp;
-using llvm::omp::gpu::LoopSchedule;
-
-/// The iterations that a thread takes at once.
-static constexpr unsigned kBatchSize = 4;
+namespace lowering = llvm::omp::gpu;
 
 namespace {
 /// One loop of a nest, in i64.
@@ -70,99 +66,90 @@ static llvm::Value *countIterations(llvm::IRBuilderBase &builder,
                               count, builder.getInt64(0));
 }
 
-static llvm::Value *getRunTimeChunk(llvm::IRBuilderBase &builder,
-                                    llvm::OpenMPIRBuilder &ompBuilder) {
-  llvm::BasicBlock &entry =
-      builder.GetInsertBlock()->getParent()->getEntryBlock();
-  // On a host, the entry block is still outside the parallel region.
-  const bool isOutlined = llvm::omp::gpu::isGPU(ompBuilder.M);
-  auto allocate = [&] {
-    llvm::IRBuilderBase::InsertPointGuard guard(builder);
-    if (isOutlined)
-      builder.SetInsertPoint(&entry, entry.begin());
-    return builder.CreateAddrSpaceCast(
-        builder.CreateAlloca(builder.getInt32Ty()), builder.getPtrTy());
-  };
-  llvm::Value *kind = allocate();
-  llvm::Value *chunk = allocate();
-  builder.CreateCall(ompBuilder.getOrCreateRuntimeFunctionPtr(
-                         llvm::omp::OMPRTL_omp_get_schedule),
-                     {kind, chunk});
-  return builder.CreateSExt(builder.CreateLoad(builder.getInt32Ty(), chunk),
-                            builder.getInt64Ty());
-}
-
-/// The chunks of all schedules are dealt to the threads in turn.
-static llvm::Value *getThreadChunk(WsloopOp op, llvm::IRBuilderBase &builder,
-                                   LLVM::ModuleTranslation &moduleTranslation,
-                                   bool isGPU) {
-  if (Value chunk = op.getScheduleChunkVar())
-    return lookupInt64(chunk, builder, moduleTranslation);
+static lowering::ScheduleClause getSchedule(WsloopOp op) {
   const std::optional<ClauseScheduleKind> kind = op.getScheduleVal();
-  if (kind == ClauseScheduleKind::Runtime)
-    return getRunTimeChunk(builder, *moduleTranslation.getOpenMPBuilder());
-  if (kind == ClauseScheduleKind::Static || (!kind && !isGPU))
-    return nullptr;
-  return builder.getInt64(1);
+  if (!kind)
+    return lowering::ScheduleClause::Absent;
+  switch (*kind) {
+  case ClauseScheduleKind::Static:
+    return lowering::ScheduleClause::Static;
+  case ClauseScheduleKind::Dynamic:
+    return lowering::ScheduleClause::Dynamic;
+  case ClauseScheduleKind::Guided:
+    return lowering::ScheduleClause::Guided;
+  case ClauseScheduleKind::Auto:
+    return lowering::ScheduleClause::Auto;
+  case ClauseScheduleKind::Runtime:
+    return lowering::ScheduleClause::Runtime;
+  }
+  llvm_unreachable("unknown schedule");
 }
 
-/// Whether the partial results of a reduction are kept across `op`, and its
-/// body is worth having twice.
-static bool isWorthBatching(WsloopOp op, LoopNestOp loop) {
-  auto fast = op->getParentOfType<ModuleOp>()->getAttrOfType<BoolAttr>(
-      offload::kFastLoops);
-  if (!fast || !fast.getValue())
+/// Whether `outermost`, a wrapper of `op`, is the only construct in the
+/// parallel region that is all of a kernel, and neither has a reduction.
+static bool isAllOfKernel(WsloopOp op, Operation *outermost) {
+  auto parallel = dyn_cast<ParallelOp>(outermost->getParentOp());
+  auto target = op->getParentOfType<TargetOp>();
+  if (!parallel || !target || !target->hasAttr(offload::kParallelKernel) ||
+      !isa<TargetOp, TeamsOp>(parallel->getParentOp()) ||
+      parallel.getNumReductionVars() || op.getNumReductionVars())
     return false;
-  auto teams = op->getParentOfType<TeamsOp>();
-  if (!op.getNumReductionVars() && !(teams && teams.getNumReductionVars()))
-    return false;
-  return !loop.getRegion()
-              .walk([](ParallelOp) { return WalkResult::interrupt(); })
-              .wasInterrupted();
+  return llvm::all_of(parallel.getRegion().getOps(), [&](Operation &other) {
+    return &other == outermost || isa<TerminatorOp>(other) ||
+           !isa<OpenMPDialect>(other.getDialect());
+  });
 }
 
-static LoopSchedule getSchedule(LoopNestOp loop, llvm::IRBuilderBase &builder,
-                                LLVM::ModuleTranslation &moduleTranslation) {
+static void describe(LoopNestOp loop, llvm::IRBuilderBase &builder,
+                     LLVM::ModuleTranslation &moduleTranslation,
+                     lowering::LoopDescription &description,
+                     lowering::LoopValues &values) {
   Operation *wrapper = loop->getParentOp();
   if (isa<SimdOp>(wrapper))
     wrapper = wrapper->getParentOp();
   auto wsloop = dyn_cast<WsloopOp>(wrapper);
   auto distribute =
       dyn_cast<DistributeOp>(wsloop ? wsloop->getParentOp() : wrapper);
+  auto lookup = [&](Value value) {
+    return value ? lookupInt64(value, builder, moduleTranslation) : nullptr;
+  };
 
-  LoopSchedule schedule;
-  schedule.Distribute = static_cast<bool>(distribute);
-  schedule.Workshare = static_cast<bool>(wsloop);
-  llvm::Function &function = *builder.GetInsertBlock()->getParent();
-  const bool isGPU = llvm::omp::gpu::isGPU(*function.getParent());
+  description.Distribute = static_cast<bool>(distribute);
+  description.Workshare = static_cast<bool>(wsloop);
   auto takeTeam = [&](const offload::HostTeamStackFrame &team) {
-    schedule.HostTeam = team.id;
-    schedule.NumHostTeams = team.count;
+    values.HostTeam = team.id;
+    values.NumHostTeams = team.count;
     return WalkResult::interrupt();
   };
-  if (distribute && !isGPU &&
-      !moduleTranslation.stackWalk<offload::HostTeamStackFrame>(takeTeam)
-           .wasInterrupted())
-    takeTeam(offload::HostTeamStackFrame(&builder));
-  if (distribute && distribute.getChunkSize())
-    schedule.TeamChunk =
-        lookupInt64(distribute.getChunkSize(), builder, moduleTranslation);
-  if (!wsloop)
-    return schedule;
-
-  schedule.ThreadChunk =
-      getThreadChunk(wsloop, builder, moduleTranslation, isGPU);
-  if (isWorthBatching(wsloop, loop))
-    schedule.Batch = kBatchSize;
-  if (distribute && !distribute.getDistScheduleStatic() &&
-      llvm::omp::gpu::isParallelKernel(function)) {
-    schedule.GridStride = schedule.ThreadChunk == builder.getInt64(1);
-    if (schedule.Batch > 1 &&
-        wsloop.getScheduleVal().value_or(ClauseScheduleKind::Auto) ==
-            ClauseScheduleKind::Auto)
-      schedule.TileLanes = offload::getGridValues(builder).GV_Warp_Size;
+  if (distribute) {
+    if (!lowering::isGPU(*moduleTranslation.getLLVMModule()) &&
+        !moduleTranslation.stackWalk<offload::HostTeamStackFrame>(takeTeam)
+             .wasInterrupted())
+      takeTeam(offload::HostTeamStackFrame(&builder));
+    description.HasDistSchedule = distribute.getDistScheduleStatic();
+    values.TeamChunk = lookup(distribute.getChunkSize());
   }
-  return schedule;
+  if (!wsloop)
+    return;
+
+  description.Schedule = getSchedule(wsloop);
+  values.ThreadChunk = lookup(wsloop.getScheduleChunkVar());
+  auto teams = loop->getParentOfType<TeamsOp>();
+  description.Reduces =
+      wsloop.getNumReductionVars() || (teams && teams.getNumReductionVars());
+  description.HasPlainBody =
+      !loop.getRegion()
+           .walk([](Operation *op) {
+             return isa<OpenMPDialect>(op->getDialect()) && !isa<YieldOp>(op)
+                        ? WalkResult::interrupt()
+                        : WalkResult::advance();
+           })
+           .wasInterrupted();
+  auto fast = loop->getParentOfType<ModuleOp>()->getAttrOfType<BoolAttr>(
+      offload::kFastLoops);
+  description.OptimizeForSpeed = fast && fast.getValue();
+  description.IsAllOfKernel =
+      isAllOfKernel(wsloop, distribute ? distribute : wrapper);
 }
 
 LogicalResult
@@ -203,8 +190,9 @@ offload::convertLoopNest(LoopNestOp loop, llvm::IRBuilderBase &builder,
     if (succeeded(status))
       status = convertRegion(loop.getRegion(), builder, moduleTranslation);
   };
-  llvm::omp::gpu::emitLoop(builder, tripCount,
-                           getSchedule(loop, builder, moduleTranslation),
-                           emitBody);
+  lowering::LoopDescription description;
+  lowering::LoopValues values = {tripCount};
+  describe(loop, builder, moduleTranslation, description, values);
+  lowering::emitLoop(builder, description, values, emitBody);
   return status;
 }

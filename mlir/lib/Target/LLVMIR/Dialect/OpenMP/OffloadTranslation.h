@@ -21,18 +21,6 @@
 
 namespace mlir::omp::offload {
 
-/// Is on the translation's stack while a target region's body is translated.
-class TargetStackFrame
-    : public LLVM::ModuleTranslation::StackFrameBase<TargetStackFrame> {
-public:
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(TargetStackFrame)
-
-  explicit TargetStackFrame(llvm::omp::TargetRegionOptions *options)
-      : options(options) {}
-
-  llvm::omp::TargetRegionOptions *options;
-};
-
 /// Which of a host's teams runs the code, as two i64. The runtime gets that
 /// wrong inside an inactive parallel region, so it is asked at a team's start.
 class HostTeamStackFrame
@@ -81,12 +69,6 @@ convertGPUConstruct(Operation *op, llvm::IRBuilderBase &builder,
 LogicalResult withGPUReductions(Operation *op, llvm::IRBuilderBase &builder,
                                 LLVM::ModuleTranslation &moduleTranslation,
                                 function_ref<LogicalResult()> body);
-
-LogicalResult convertBinUpdate(AtomicUpdateOp op, llvm::IRBuilderBase &builder,
-                               LLVM::ModuleTranslation &moduleTranslation);
-
-/// The warp size and other measures of the GPU that is compiled for.
-const llvm::omp::GV &getGridValues(llvm::IRBuilderBase &builder);
 
 } // namespace mlir::omp::offload
 

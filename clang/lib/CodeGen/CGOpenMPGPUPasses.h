@@ -1,0 +1,25 @@
+//===- CGOpenMPGPUPasses.h - Finish OpenMP code for a GPU -------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_CLANG_LIB_CODEGEN_CGOPENMPGPUPASSES_H
+#define LLVM_CLANG_LIB_CODEGEN_CGOPENMPGPUPASSES_H
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace clang::CodeGen {
+
+/// Run llvm::OpenMPReductionsPass on \p M, if it is for a GPU. The pipeline
+/// would be too late: a compilation without LTO links the device runtime in
+/// before that, and takes only the functions that \p M calls by then.
+void lowerOpenMPReductions(llvm::Module &M);
+
+} // namespace clang::CodeGen
+
+#endif // LLVM_CLANG_LIB_CODEGEN_CGOPENMPGPUPASSES_H

@@ -1,0 +1,205 @@
+//===- OMPGPULowering.cpp - Emit the plan of a construct ------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Replaces the calls of OMPGPUConstruct.h. Each strategy has its own emitter;
+// this file hands them their items, and makes the copies of Strategy::Own.
+//
+//===----------------------------------------------------------------------===//
+
+#include "OMPGPUCopies.h"
+#include "OMPGPUMemory.h"
+#include "llvm/Frontend/OpenMP/OMPGPUBins.h"
+#include "llvm/Frontend/OpenMP/OMPGPUConstruct.h"
+#include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
+#include "llvm/Frontend/OpenMP/OMPIRBuilder.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace llvm::omp;
+using namespace llvm::omp::gpu;
+
+SharedMemory::SharedMemory(Module &M, const ReductionsPlan &Plan) {
+  auto Create = [&](uint64_t Bytes, Align Alignment, const Twine &Name) {
+    return Bytes ? createShared(M, Bytes, Alignment, Name) : nullptr;
+  };
+  Exchange = Create(Plan.ExchangeBytes, Plan.ExchangeAlignment, "warps");
+  for (const uint64_t Bytes : Plan.BinBytes)
+    Bins.push_back(Create(Bytes, Align(16), "bins"));
+}
+
+/// Have the host runtime give each team a slot of \p Size bytes, in the kernel
+/// whose teams construct is in \p F.
+static void reserveSlots(Function &F, uint64_t Size) {
+  if (CallInst *Init = findKernelInit(F))
+    return getEnvironment(*Init).setReductionBuffer(static_cast<int32_t>(Size),
+                                                    SlotPerTeam);
+  for (User *U : F.users())
+    if (auto *Call = dyn_cast<CallInst>(U))
+      reserveSlots(*Call->getFunction(), Size);
+}
+
+namespace {
+
+class Lowering {
+public:
+  Lowering(BeginCall &Construct, ArrayRef<ItemPlan> Plans,
+           const SharedMemory &Memory)
+      : Construct(Construct), Plans(Plans), Memory(Memory),
+        Who(Construct.getScope()), B(Construct.getContext()),
+        Calls(Construct.getItems()) {
+    assert(Calls.size() == Plans.size() && "Expected a plan for each item");
+    for (const ItemCall *Call : Calls)
+      Items.push_back(Call->describe());
+    for (auto [Item, Plan] : zip_equal(Items, Plans)) {
+      if (Plan.Kind == Strategy::Bins)
+        Binned.push_back({&Item, Plan.SharedOffset, Plan.SharedRoom});
+      else if (Plan.Kind == Strategy::Copies)
+        Copied.push_back(&Item);
+    }
+  }
+
+  void run() {
+    // The operands of all items are known at the last one.
+    B.SetCurrentDebugLocation(Construct.getDebugLoc());
+    emitBefore(B, *Calls.back(), [&] { begin(); });
+    for (EndCall *End : Construct.getParts<EndCall>()) {
+      emitBefore(B, *End, [&] { end(); });
+      End->eraseFromParent();
+    }
+    for (auto [Call, Item] : zip_equal(Calls, Items))
+      replace(Call, Item.Private);
+    for (NumThreadsCall *Call : Construct.getParts<NumThreadsCall>())
+      replaceCount(Call, Copies ? Copies->getNumCopies() : nullptr,
+                   Primitive::BlockSize);
+    for (NumTeamsCall *Call : Construct.getParts<NumTeamsCall>())
+      replaceCount(Call, Copies ? Copies->getNumTeams() : nullptr,
+                   Primitive::NumTeams);
+    for (TakesPartCall *Call : Construct.getParts<TakesPartCall>()) {
+      BasicBlock *Block = Call->getParent();
+      replace(Call, Copies ? Copies->takesPart() : B.getTrue());
+      ConstantFoldTerminator(Block);
+    }
+    assert(Construct.use_empty() && "A part of the construct is left");
+    Construct.eraseFromParent();
+  }
+
+private:
+  static void replace(CallInst *Call, Value *With) {
+    Call->replaceAllUsesWith(With);
+    Call->eraseFromParent();
+  }
+
+  void replaceCount(CallInst *Call, Value *Count, Primitive Otherwise) {
+    B.SetInsertPoint(Call);
+    replace(Call, Count ? B.CreateTrunc(Count, B.getInt32Ty())
+                        : emitPrimitive(B, Otherwise));
+  }
+
+  Value *callRuntime(RuntimeFunction Function, ArrayRef<Value *> Arguments) {
+    OpenMPIRBuilder OMPBuilder(getModule(B));
+    OMPBuilder.initialize();
+    return B.CreateCall(OMPBuilder.getOrCreateRuntimeFunctionPtr(Function),
+                        Arguments);
+  }
+
+  static uint64_t getSize(const ListItem &Item) {
+    return std::max<uint64_t>(Item.Description.getSize().value_or(0), 1);
+  }
+
+  /// Call \p Callee on each element of the thread's own copy of \p Item.
+  void forOwnElements(const ListItem &Item, Function *Callee,
+                      ArrayRef<Value *> Arrays) {
+    emitRepeat(B, Item.Length, "omp.red.element", [&](Value *Index) {
+      SmallVector<Value *, 2> Elements;
+      for (Value *Array : Arrays)
+        Elements.push_back(
+            advance(B, Array, Index, Item.Description.ElementSize));
+      call(B, Callee, Elements);
+    });
+  }
+
+  void beginOwn(ListItem &Item, const ItemPlan &Plan) {
+    const Align Alignment = Item.Description.Alignment;
+    if (Plan.IsTeamVariable) {
+      Item.Private =
+          callRuntime(OMPRTL___kmpc_alloc_shared, B.getInt64(getSize(Item)));
+      Item.Private->setName(Item.Name);
+      cast<CallInst>(Item.Private)
+          ->addRetAttr(Attribute::getWithAlignment(B.getContext(), Alignment));
+    } else {
+      Item.Private = createTemporary(B, getSize(Item), Alignment, Item.Name);
+      B.CreateLifetimeStart(Item.Private->stripPointerCasts());
+    }
+    forOwnElements(Item, Item.Initializer, {Item.Private, Item.Original});
+  }
+
+  void endOwn(const ListItem &Item, const ItemPlan &Plan) {
+    if (Item.Destructor)
+      forOwnElements(Item, Item.Destructor, Item.Private);
+    if (Plan.IsTeamVariable)
+      callRuntime(OMPRTL___kmpc_free_shared,
+                  {Item.Private, B.getInt64(getSize(Item))});
+    else
+      B.CreateLifetimeEnd(Item.Private->stripPointerCasts());
+  }
+
+  void foldOwn() {
+    SmallVector<ReductionItem> Own;
+    for (auto [Item, Plan] : zip_equal(Items, Plans))
+      if (Plan.Kind == Strategy::Own && Item.Description.getSize() != 0U)
+        Own.push_back(
+            {Item.Description, Item.Original, Item.Private, Item.Combiner});
+    const uint64_t SlotSize =
+        Own.empty() ? 0 : emitReduction(B, Own, Who, Memory.Exchange);
+    // The host runtime knows a reduction's kernel by its slots, and sizes its
+    // grid to suit, so even a kernel that needs none gets them.
+    if (spansTeams(Who))
+      reserveSlots(*Construct.getFunction(), std::max<uint64_t>(SlotSize, 1));
+  }
+
+  void begin() {
+    for (auto [Item, Plan] : zip_equal(Items, Plans))
+      if (Plan.Kind == Strategy::Own)
+        beginOwn(Item, Plan);
+    beginBins(B, Binned, Who, Memory.Bins[static_cast<size_t>(Who)]);
+    // This comes last, as only the threads with copies go on from it.
+    if (!Copied.empty())
+      Copies.emplace(B, Copied, Who)
+          .begin(/*TeamsMayIdle=*/!Construct.getParts<NumTeamsCall>().empty());
+  }
+
+  void end() {
+    const bool Folds = Construct.getPurpose() == Purpose::Reduction;
+    if (Copies)
+      Copies->end(Folds);
+    endBins(B, Binned, Who);
+    if (Folds)
+      foldOwn();
+    for (size_t Index = Items.size(); Index--;)
+      if (Plans[Index].Kind == Strategy::Own)
+        endOwn(Items[Index], Plans[Index]);
+  }
+
+  BeginCall &Construct;
+  ArrayRef<ItemPlan> Plans;
+  const SharedMemory &Memory;
+  Scope Who;
+  IRBuilder<> B;
+  SmallVector<ItemCall *, 2> Calls;
+  SmallVector<ListItem, 2> Items;
+  SmallVector<BinnedItem> Binned;
+  SmallVector<ListItem *> Copied;
+  std::optional<CopiesEmitter> Copies;
+};
+
+} // namespace
+
+void gpu::lowerConstruct(BeginCall &Construct, ArrayRef<ItemPlan> Plans,
+                         const SharedMemory &Memory) {
+  Lowering(Construct, Plans, Memory).run();
+}
