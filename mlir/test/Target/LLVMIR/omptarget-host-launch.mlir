@@ -15,6 +15,25 @@ module attributes {omp.is_target_device = false} {
     llvm.return
   }
 
+  // CHECK-LABEL: define void @one_team_unless(
+  // CHECK: %[[WORD:.*]] = load i32, ptr %0
+  // CHECK: %[[IF:.*]] = icmp ne i32 %[[WORD]], 0
+  // CHECK: %[[THREADS:.*]] = load i32, ptr %1
+  // CHECK: %[[TEAMS:.*]] = select i1 %[[IF]], i32 0, i32 1
+  // CHECK: call i32 @__tgt_target_kernel(ptr @{{.*}}, i64 -1, i32 %[[TEAMS]], i32 %[[THREADS]],
+  llvm.func @one_team_unless(%if: !llvm.ptr, %n: !llvm.ptr) {
+    %0 = omp.map.info var_ptr(%if : !llvm.ptr, i32) map_clauses(implicit) capture(ByCopy) -> !llvm.ptr {omp.teams_condition}
+    %1 = omp.map.info var_ptr(%n : !llvm.ptr, i32) map_clauses(implicit) capture(ByCopy) -> !llvm.ptr {omp.num_threads}
+    omp.target map_entries(%0 -> %a, %1 -> %b : !llvm.ptr, !llvm.ptr) {
+    ^bb0(%a: !llvm.ptr, %b: !llvm.ptr):
+      omp.teams {
+        omp.terminator
+      }
+      omp.terminator
+    }
+    llvm.return
+  }
+
   // CHECK-LABEL: define void @distribute(
   // CHECK: call i32 @omp_get_team_num()
   // CHECK: call i32 @omp_get_num_teams()

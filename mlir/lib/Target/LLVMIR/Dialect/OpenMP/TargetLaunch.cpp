@@ -39,9 +39,11 @@ offload::getTargetOptions(TargetOp op, llvm::IRBuilderBase &builder,
   options.Condition = evaluate(op.getIfExpr(), builder.getInt1Ty());
   options.Device = evaluate(op.getDevice(), i64);
   options.ThreadLimit = evaluate(op.getThreadLimit(), i32);
+  // Without a num_teams clause, the runtime chooses.
   if (!op.getRegion().getOps<TeamsOp>().empty())
     options.NumTeams = builder.getInt32(0);
 
+  llvm::Value *teamsCondition = nullptr;
   for (Value operand : op.getMapOperands()) {
     auto map = operand.getDefiningOp<MapInfoOp>();
     auto load = [&](llvm::Type *type) {
@@ -52,14 +54,22 @@ offload::getTargetOptions(TargetOp op, llvm::IRBuilderBase &builder,
     };
     if (map->hasAttr(kNumTeams))
       options.NumTeams = load(i32);
+    if (map->hasAttr(kTeamsCondition))
+      teamsCondition = builder.CreateIsNotNull(load(i32));
     if (map->hasAttr(kTripCount))
       options.TripCount = load(i64);
-    if (map->hasAttr(kThreadLimit))
+    if (map->hasAttr(kThreadLimit) || map->hasAttr(kNumThreads))
       options.ThreadLimit =
           options.ThreadLimit
               ? builder.CreateBinaryIntrinsic(llvm::Intrinsic::umin, load(i32),
                                               options.ThreadLimit)
               : load(i32);
+  }
+  if (teamsCondition) {
+    if (!options.NumTeams)
+      return op.emitError() << kTeamsCondition << " needs an omp.teams";
+    options.NumTeams = builder.CreateSelect(teamsCondition, options.NumTeams,
+                                            builder.getInt32(1));
   }
   return options;
 }
