@@ -15,6 +15,7 @@
 #include "flang/Optimizer/Builder/MutableBox.h"
 #include "flang/Optimizer/Builder/Todo.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
+#include "flang/Optimizer/Transforms/OMPOffloadPasses.h"
 #include "flang/Semantics/tools.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPlan.h"
@@ -124,8 +125,8 @@ static void checkTeamsReduce(AbstractConverter &converter,
   }
 }
 
-/// All bounds are evaluated before the nest, and only its innermost body is
-/// lowered.
+/// Lowering evaluates the bounds of all collapsed loops before the nest, and
+/// lowers only the innermost body. Refuse the nests for which that is wrong.
 static void checkCollapsedLoops(AbstractConverter &converter,
                                 pft::Evaluation &eval, std::int64_t depth) {
   llvm::SmallVector<const semantics::Symbol *> counters;
@@ -175,7 +176,9 @@ ConstructQueue buildLoopQueue(AbstractConverter &converter,
 
   List<Clause> kept;
   for (const Clause &clause : clauses) {
-    // `loop` implies the one, and `teams` has the other.
+    // The leaves that replace `loop` may not take its `order`, which only
+    // permits what they do anyway. `distribute` takes no `reduction`, and
+    // checkTeamsReduce has found the same one on the enclosing `teams`.
     if (bound != directive && (clause.id == ClauseId::OMPC_order ||
                                (clause.id == ClauseId::OMPC_reduction &&
                                 bound == Directive::OMPD_distribute)))
@@ -286,7 +289,7 @@ std::optional<MapFlags> getImplicitMapType(AbstractConverter &converter,
   if (variable.test(semantics::Symbol::Flag::OmpDeclareTarget))
     return variable.IsFromModFile() ? std::optional(bothWays) : std::nullopt;
 
-  // These may be in memory that cannot be written.
+  // These may be in read-only memory, so they must not be copied back.
   if (semantics::IsNamedConstant(variable) ||
       (semantics::IsIntentIn(variable) && !semantics::IsPointer(variable)))
     return isScalar ? std::nullopt : std::optional(MapFlags::OMP_MAP_TO);
@@ -316,6 +319,29 @@ std::optional<MapFlags> getImplicitMapType(AbstractConverter &converter,
     }
   }
   return std::nullopt;
+}
+
+void markIntentInArguments(AbstractConverter &converter,
+                           pft::Evaluation &eval) {
+  fir::FirOpBuilder &builder = converter.getFirOpBuilder();
+  llvm::SmallPtrSet<const semantics::Symbol *, 8> seen;
+  pft::visitAllSymbols(eval, [&](const semantics::Symbol &symbol) {
+    const semantics::Symbol &procedure = symbol.GetUltimate();
+    const auto *details = procedure.detailsIf<semantics::SubprogramDetails>();
+    if (!details || details->stmtFunction() || details->isDummy() ||
+        !seen.insert(&procedure).second)
+      return;
+    mlir::func::FuncOp function =
+        builder.getNamedFunction(converter.mangleName(procedure));
+    // Hidden arguments, as for a character result, shift the others.
+    if (!function || function.getNumArguments() != details->dummyArgs().size())
+      return;
+    for (auto [index, dummy] : llvm::enumerate(details->dummyArgs()))
+      if (dummy && semantics::IsIntentIn(*dummy) &&
+          !semantics::IsPointer(*dummy))
+        function.setArgAttr(index, fir::kIntentInAttrName,
+                            builder.getUnitAttr());
+  });
 }
 
 } // namespace Fortran::lower::omp

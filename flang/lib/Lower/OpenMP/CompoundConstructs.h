@@ -51,6 +51,10 @@ std::optional<llvm::omp::OpenMPOffloadMappingFlags>
 getImplicitMapType(AbstractConverter &converter, const ConstructQueue &queue,
                    const semantics::Symbol &symbol, bool isScalar);
 
+/// Put fir::kIntentInAttrName on the arguments of the procedures that the
+/// target construct \p eval calls. Its body must have been lowered.
+void markIntentInArguments(AbstractConverter &converter, pft::Evaluation &eval);
+
 } // namespace Fortran::lower::omp
 
 #endif // FORTRAN_LOWER_OPENMP_COMPOUNDCONSTRUCTS_H
