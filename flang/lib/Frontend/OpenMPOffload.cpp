@@ -9,10 +9,11 @@
 #include "OpenMPOffload.h"
 #include "GPUModule.h"
 #include "flang/Optimizer/Dialect/Support/FIRContext.h"
-#include "flang/Optimizer/Transforms/OMPOffload.h"
+#include "flang/Optimizer/Transforms/OMPOffloadPasses.h"
 #include "flang/Optimizer/Transforms/Passes.h"
 #include "flang/Tools/CrossToolHelpers.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "mlir/Dialect/OpenMP/OpenMPOffloadAttrs.h"
 #include "mlir/Pass/PassManager.h"
 #include "llvm/Frontend/OpenMP/OMPGPUFork.h"
@@ -22,26 +23,8 @@
 #include "llvm/Transforms/IPO/OpenMPReductions.h"
 
 using namespace Fortran;
-namespace offload = fir::offload;
 
 namespace {
-/// Runs one step of OMPOffload.h on the module.
-struct OffloadStep
-    : mlir::PassWrapper<OffloadStep, mlir::OperationPass<mlir::ModuleOp>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(OffloadStep)
-
-  using Function = llvm::LogicalResult (*)(mlir::ModuleOp);
-
-  explicit OffloadStep(Function function) : function(function) {}
-
-  void runOnOperation() override {
-    if (mlir::failed(function(getOperation())))
-      signalPassFailure();
-  }
-
-  Function function;
-};
-
 /// Moves the variables that a team's workers may reach off the stack. It must
 /// see the private copies that OpenMPReductionsPass makes.
 struct ShareStackVariablesPass : llvm::PassInfoMixin<ShareStackVariablesPass> {
@@ -55,10 +38,6 @@ struct ShareStackVariablesPass : llvm::PassInfoMixin<ShareStackVariablesPass> {
 };
 } // namespace
 
-static void addStep(mlir::PassManager &pm, OffloadStep::Function function) {
-  pm.addPass(std::make_unique<OffloadStep>(function));
-}
-
 static bool isForDevice(mlir::ModuleOp module) {
   return mlir::cast<mlir::omp::OffloadModuleInterface>(module.getOperation())
       .getIsTargetDevice();
@@ -69,35 +48,26 @@ static bool isForGPU(mlir::ModuleOp module) {
   return isForDevice(module) && (triple.isNVPTX() || triple.isAMDGCN());
 }
 
-static llvm::SmallVector<mlir::omp::TargetOp>
-getTargets(mlir::ModuleOp module) {
-  llvm::SmallVector<mlir::omp::TargetOp> targets;
-  module.walk([&](mlir::omp::TargetOp target) { targets.push_back(target); });
-  return targets;
-}
-
 static void addGPUPasses(mlir::PassManager &pm,
                          MLIRToLLVMPassPipelineConfig &config) {
-  addStep(pm, [](mlir::ModuleOp module) {
-    llvm::for_each(getTargets(module), offload::tryMakeParallelKernel);
-    offload::flattenReductions(module);
-    return offload::checkAssignments(module);
-  });
+  pm.addPass(fir::createOMPParallelKernelsPass());
+  pm.addPass(fir::createOMPArrayReductionsPass());
+  pm.addPass(fir::createOMPCheckGPUAssignmentsPass());
 
+  // A GPU's stack cannot grow, so arrays of no constant size go on the heap.
   config.StackArrays = false;
+  // A variable's scope is its procedure, from which a kernel is split off.
   config.DebugInfo =
       std::min(config.DebugInfo, llvm::codegenoptions::DebugLineTablesOnly);
   config.registerFIROptEarlyEPCallbacks(
       [](mlir::PassManager &pm, llvm::OptimizationLevel level) {
-        addStep(pm, [](mlir::ModuleOp module) {
-          offload::keepTemporariesOnStack(module);
-          return mlir::success();
-        });
+        pm.addPass(fir::createOMPStackTemporariesPass());
         fir::MemoryAllocationOptOptions options;
         options.dynamicArrayOnHeap = true;
         pm.addNestedPass<mlir::func::FuncOp>(
             fir::createMemoryAllocationOpt(options));
-        // What compiles must not depend on the level.
+        // This inlines SUM and others, which the device's runtime lacks. The
+        // default pipeline runs it only when it optimizes.
         if (!level.isOptimizingForSpeed())
           pm.addPass(fir::createSimplifyIntrinsics());
       });
@@ -108,15 +78,9 @@ void frontend::addOffloadPasses(mlir::PassManager &pm,
                                 mlir::ModuleOp module) {
   if (!module->hasAttr("omp.version"))
     return;
-  addStep(pm, [](mlir::ModuleOp module) {
-    offload::indexCombinersFromOne(module);
-    llvm::for_each(getTargets(module), offload::evaluateLaunchOnHost);
-    if (mlir::failed(offload::prepareDeviceConstructs(module)))
-      return mlir::failure();
-    if (isForDevice(module))
-      offload::removeHostCode(module);
-    return mlir::success();
-  });
+  pm.addPass(fir::createOMPDeviceConstructsPass());
+  if (isForDevice(module))
+    pm.addPass(fir::createOMPRemoveHostCodePass());
   if (!isForGPU(module))
     return;
   module->setAttr(mlir::omp::offload::kFastLoops,
@@ -127,24 +91,21 @@ void frontend::addOffloadPasses(mlir::PassManager &pm,
 
 void frontend::addOffloadChecks(mlir::PassManager &pm, mlir::ModuleOp module) {
   if (isForGPU(module))
-    addStep(pm, offload::checkGPUCode);
+    pm.addPass(fir::createOMPCheckGPUCodePass());
 }
 
 void frontend::finishOffloadModule(llvm::Module &translated,
                                    mlir::ModuleOp module) {
   if (!isForGPU(module))
     return;
-  // The host looks up only these, so the link may drop the rest.
-  for (auto global : module.getOps<mlir::LLVM::GlobalOp>()) {
-    llvm::GlobalValue *variable = translated.getNamedValue(global.getName());
-    if (variable->hasCommonLinkage())
-      variable->setLinkage(llvm::GlobalValue::WeakAnyLinkage);
-    if (!variable->isDeclaration() && !variable->hasLocalLinkage() &&
-        !mlir::cast<mlir::omp::DeclareTargetInterface>(global.getOperation())
-             .isDeclareTarget())
-      variable->setVisibility(llvm::GlobalValue::HiddenVisibility);
-  }
-  finishGPUModule(translated);
+  useVendorMath(translated);
+  fixStackFrames(translated);
+  markGPUFunctions(translated);
+  for (auto global : module.getOps<mlir::LLVM::GlobalOp>())
+    markGPUVariable(
+        *translated.getNamedValue(global.getName()),
+        mlir::cast<mlir::omp::DeclareTargetInterface>(global.getOperation())
+            .isDeclareTarget());
 }
 
 void frontend::registerOffloadCallbacks(llvm::PassBuilder &builder,

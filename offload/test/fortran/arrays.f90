@@ -53,6 +53,16 @@ program main
   end do
   call check(all(bins == 101) .and. one == 1001, 'allocatable')
 
+  ! Too many for a copy in each thread.
+  deallocate (bins)
+  allocate (bins(2000000), source=0)
+  !$omp target teams distribute parallel do reduction(max: bins)
+  do i = 1, 300
+    if (i > bins(i)) bins(i) = i
+  end do
+  call check(sum(bins) == 45150, 'max as a condition')
+  bins = [(101, i = 1, 10)]
+
   call add_rows(small)
   call check(all(small == 101 + 55), 'assumed shape')
   call count_up(bins, 10)

@@ -8,7 +8,7 @@ program main
   use omp_lib
   implicit none
   integer :: i, j, k, s, step, teams, threads, last, calls, owner(64), table(3)
-  integer :: scratch(4), device
+  integer :: scratch(4), device, grid(6)
   integer(8) :: big, total
   complex(8) :: z
   logical :: on_host
@@ -53,7 +53,27 @@ program main
   end do
   call check(teams == 2 .and. threads == 1 .and. calls == 1, 'num_teams')
 
-  !$omp target parallel num_threads(k) map(threads)
+  ! The device has other values, and the host has a section with gaps.
+  grid = 1
+  !$omp target data map(to: grid)
+  grid = [1, 9, 2, 9, 1, 9]
+  call launch_from(grid(::2))
+  !$omp end target data
+
+  !$omp target teams num_teams(2) if(teams: counted(calls, k) < 0) map(teams)
+  teams = omp_get_num_teams()
+  !$omp end target teams
+  call check(teams == 1 .and. calls == 2, 'if(teams)')
+
+  !$omp target map(threads)
+  k = 1
+  !$omp parallel num_threads(k)
+  threads = omp_get_num_threads()
+  !$omp end parallel
+  !$omp end target
+  call check(threads == 1, 'num_threads that the region computes')
+
+  !$omp target parallel num_threads(maxval(grid(::2))) map(threads)
   if (omp_get_thread_num() == 0) threads = omp_get_num_threads()
   !$omp end target parallel
   call check(threads == 2, 'num_threads')
@@ -130,6 +150,21 @@ program main
   call check(s == 2, 'device, nowait and depend')
   print '(a)', 'done'
 contains
+  subroutine launch_from(sizes)
+    integer :: sizes(:), teams, threads
+    !$omp target map(from: teams, threads)
+    !$omp teams num_teams(maxval(sizes)) thread_limit(minval(sizes))
+    !$omp parallel
+    if (omp_get_team_num() == 0) then
+      teams = omp_get_num_teams()
+      threads = omp_get_num_threads()
+    end if
+    !$omp end parallel
+    !$omp end teams
+    !$omp end target
+    call check(teams == 2 .and. threads == 1, 'a grid from intrinsics')
+  end subroutine
+
   integer function counted(calls, n)
     integer :: calls, n
     calls = calls + 1

@@ -8,23 +8,31 @@
 //
 // Lowering reduces an array through its descriptor, with a private copy on the
 // heap and a loop in the combiner. A GPU's threads exchange and combine single
-// elements, and its lowering places the copies. So such a reduction gets the
-// address and number of its elements, and the declaration for one of them.
+// elements, and the planner decides where the copies are. So such a reduction
+// gets the address and number of the array's elements, and a declaration that
+// initializes and combines one element. Its body gets a new descriptor, of the
+// private elements.
 //
 //===----------------------------------------------------------------------===//
 
+#include "OMPOffload.h"
 #include "flang/Optimizer/Builder/FIRBuilder.h"
 #include "flang/Optimizer/Builder/Runtime/Inquiry.h"
 #include "flang/Optimizer/Builder/Runtime/Stop.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "flang/Optimizer/Support/InternalNames.h"
-#include "flang/Optimizer/Transforms/OMPOffload.h"
 #include "mlir/Dialect/OpenMP/OpenMPOffloadAttrs.h"
 #include "mlir/IR/IRMapping.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/Debug.h"
+
+#define DEBUG_TYPE "flang-omp-offload"
 
 using namespace mlir;
 namespace attrs = mlir::omp::offload;
+
+STATISTIC(numFlattened, "Number of reductions of descriptors flattened");
 
 /// Clone the computation of \p value, with \p leaves in place of its loads.
 static Value cloneComputation(Value value, OpBuilder &builder,
@@ -33,6 +41,7 @@ static Value cloneComputation(Value value, OpBuilder &builder,
     return done;
   Operation *op = value.getDefiningOp();
   if (isa<fir::LoadOp>(op)) {
+    assert(!leaves.empty() && "more loads than operands of the combiner");
     mapping.map(value, leaves.front());
     leaves = leaves.drop_front();
   } else {
@@ -43,7 +52,8 @@ static Value cloneComputation(Value value, OpBuilder &builder,
   return mapping.lookup(value);
 }
 
-/// Make \p to yield what \p from assigns to an element.
+/// Fill \p to with the computation of the value that \p from, the initializer
+/// or combiner of a whole array, assigns to each element.
 static void extractElementRegion(Region &from, Region &to, Type type,
                                  unsigned numArguments) {
   Value assigned;
@@ -52,6 +62,7 @@ static void extractElementRegion(Region &from, Region &to, Type type,
         op->getOperand(0).getType() == type)
       assigned = op->getOperand(0);
   });
+  assert(assigned && "the declaration assigns to no element");
   OpBuilder builder = OpBuilder::atBlockEnd(&to.emplaceBlock());
   while (numArguments--)
     to.addArgument(type, from.getLoc());
@@ -79,7 +90,7 @@ static omp::DeclareReductionOp declareForElement(omp::DeclareReductionOp whole,
 }
 
 namespace {
-/// One reduction of a descriptor.
+/// Rewrites one list item whose operand is the address of a descriptor.
 class Flattener {
 public:
   Flattener(Operation *op, Value original)
@@ -106,7 +117,8 @@ public:
                                      : array.getConstantArraySize();
   }
 
-  /// The operand that stands for the original.
+  /// The new operand for the original: the address of its elements, or of a
+  /// pair as described at attrs::kDynamicLength.
   Value createOperand() {
     Value address =
         builder.createConvert(loc, builder.getRefType(getElementType()),
@@ -131,7 +143,8 @@ public:
     return operand;
   }
 
-  /// Make \p copy the address of elements, and describe them in \p body.
+  /// Make \p copy the address of the private elements, and give its users in
+  /// \p body a descriptor of these.
   void retype(BlockArgument copy, Block &body) {
     builder.setInsertionPointToStart(&body);
     Value shape =
@@ -174,8 +187,9 @@ private:
 };
 } // namespace
 
-/// The argument that the code of \p op knows a reduction's copy by, for each
-/// place with such code, and the block that the code starts in.
+/// For each body of \p op, of which omp.sections has several: the block
+/// argument for the private copy of reduction number \p index, and the body's
+/// first block.
 static SmallVector<std::pair<BlockArgument, Block *>> getBodies(Operation *op,
                                                                 size_t index) {
   Region &region = op->getRegion(0);
@@ -215,6 +229,9 @@ static void flatten(Op op) {
     Value original = op.getReductionVars()[index];
     if (!isa<fir::BaseBoxType>(fir::unwrapRefType(original.getType())))
       continue;
+    LLVM_DEBUG(llvm::dbgs() << "Flattening " << names.back() << " at "
+                            << op.getLoc() << '\n');
+    ++numFlattened;
     Flattener flattener(op, original);
     omp::DeclareReductionOp element = declareForElement(
         SymbolTable::lookupNearestSymbolFrom<omp::DeclareReductionOp>(
@@ -236,7 +253,7 @@ static void flatten(Op op) {
   op->setAttr(attrs::kReductionNames, builder.getArrayAttr(names));
 }
 
-void fir::offload::flattenReductions(ModuleOp module) {
+LogicalResult fir::offload::flattenReductions(ModuleOp module) {
   SmallVector<Operation *> reducing;
   module.walk<WalkOrder::PreOrder>(
       [&](omp::ReductionClauseInterface op) { reducing.push_back(op); });
@@ -249,12 +266,5 @@ void fir::offload::flattenReductions(ModuleOp module) {
        llvm::make_early_inc_range(module.getOps<omp::DeclareReductionOp>()))
     if (SymbolTable::symbolKnownUseEmpty(declaration, module))
       declaration.erase();
-}
-
-void fir::offload::indexCombinersFromOne(ModuleOp module) {
-  for (auto declaration : module.getOps<omp::DeclareReductionOp>())
-    declaration.getReductionRegion().walk([](fir::ArrayCoorOp element) {
-      if (isa<fir::BaseBoxType>(element.getMemref().getType()))
-        element.getShapeMutable().clear();
-    });
+  return success();
 }

@@ -5,19 +5,33 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Lowering leaves the maps of device constructs as the source has them. This
+// pass adds what libomptarget needs: the copies of variables that are passed by
+// value, empty maps for absent arguments, and checks that arrays are
+// contiguous. It runs for the host and for each device, and must give each
+// region the same arguments in all of them.
+//
+//===----------------------------------------------------------------------===//
 
+#include "OMPOffload.h"
 #include "flang/Optimizer/Builder/FIRBuilder.h"
 #include "flang/Optimizer/Builder/MutableBox.h"
 #include "flang/Optimizer/Builder/Runtime/Inquiry.h"
 #include "flang/Optimizer/Builder/Runtime/Stop.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
-#include "flang/Optimizer/Transforms/OMPOffload.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Frontend/OpenMP/OMPConstants.h"
 #include "llvm/Frontend/OpenMP/OMPGPUReduction.h"
+#include "llvm/Support/Debug.h"
+
+#define DEBUG_TYPE "flang-omp-offload"
 
 using namespace mlir;
 using MapFlags = llvm::omp::OpenMPOffloadMappingFlags;
+
+STATISTIC(numSharedScalars, "Number of unmapped scalars that teams share");
 
 static constexpr uint64_t kTo = llvm::to_underlying(MapFlags::OMP_MAP_TO);
 static constexpr uint64_t kFrom = llvm::to_underlying(MapFlags::OMP_MAP_FROM);
@@ -50,6 +64,8 @@ static bool fitsInPointer(Type type) {
   return !type.isIntOrFloat() || type.getIntOrFloatBitWidth() <= 64;
 }
 
+/// Whether \p predicate holds for each user of \p variable or of its
+/// declarations.
 template <typename Predicate>
 static bool allUsers(Value variable, Predicate predicate) {
   return llvm::all_of(variable.getUsers(), [&](Operation *user) {
@@ -71,7 +87,23 @@ static bool isOnlyAssigned(Value variable) {
   });
 }
 
+/// The variables through which the teams of \p target may pass values to each
+/// other. One that each team also assigns plainly is left out: sharing it would
+/// be a race, unless there is only one team.
+static DenseSet<Value> findSharedByTeams(omp::TargetOp target,
+                                         SymbolTableCollection &symbols) {
+  DenseSet<Value> shared;
+  for (omp::TeamsOp teams : target.getRegion().getOps<omp::TeamsOp>()) {
+    const fir::offload::Communication communication(teams, symbols);
+    for (Value variable : communication.synchronized)
+      if (!communication.unprotected.contains(variable))
+        shared.insert(variable);
+  }
+  return shared;
+}
+
 namespace {
+/// Rewrites one device construct.
 class Preparer {
 public:
   explicit Preparer(Operation *op)
@@ -79,7 +111,8 @@ public:
     builder.setInsertionPoint(op);
   }
 
-  /// The construct runs at once, so it waits for its dependences itself.
+  /// Drop `nowait`, and wait for the dependences of \p op with an empty
+  /// undeferred task before it.
   template <typename Op>
   void makeUndeferred(Op op) {
     op.setNowait(false);
@@ -115,7 +148,8 @@ public:
     }
   }
 
-  LogicalResult prepareArguments(omp::TargetOp target) {
+  LogicalResult prepareArguments(omp::TargetOp target,
+                                 SymbolTableCollection &symbols) {
     if (!target.getHasDeviceAddr().empty() ||
         !llvm::all_of(target.getIsDevicePtr(), [](Value pointer) {
           return fir::isa_builtin_cptr_type(
@@ -125,10 +159,11 @@ public:
                          "that is no TYPE(C_PTR)");
     target.getIsDevicePtrMutable().clear();
 
+    const DenseSet<Value> shared = findSharedByTeams(target, symbols);
     for (auto [operand, argument] : llvm::zip_first(
              target.getMapOperands(), target.getRegion().getArguments()))
       if (failed(prepareArgument(operand.getDefiningOp<omp::MapInfoOp>(),
-                                 argument)))
+                                 argument, shared.contains(argument))))
         return failure();
     return success();
   }
@@ -143,7 +178,8 @@ private:
         builder.getIntegerAttr(map.getMapTypeAttr().getType(), type));
   }
 
-  LogicalResult prepareArgument(omp::MapInfoOp map, Value argument) {
+  LogicalResult prepareArgument(omp::MapInfoOp map, Value argument,
+                                bool isShared) {
     OpBuilder::InsertionGuard guard(builder);
     builder.setInsertionPoint(map);
     const Type type = map.getVarType();
@@ -154,7 +190,8 @@ private:
       return refuse(loc, "PRESENT of an assumed-shape, allocatable or pointer "
                          "argument in a target region");
 
-    // Lowering maps a C pointer without its value.
+    // Lowering gives a TYPE(C_PTR) a map that copies nothing, so a region that
+    // reads one must get it by value.
     const bool readsPointer =
         fir::isa_builtin_cptr_type(type) &&
         flags == llvm::to_underlying(MapFlags::OMP_MAP_IMPLICIT) &&
@@ -165,7 +202,7 @@ private:
           isa<fir::BoxCharType>(argument.getType()))
         return refuse(loc, "a string whose length is no constant in a target "
                            "region");
-      passCopy(map);
+      passCopy(map, isShared);
     } else if (fir::isa_trivial(type) && (flags & kTo) && (flags & kFrom) &&
                !allUsers(argument, [](Operation *) { return false; }) &&
                allUsers(argument, llvm::IsaPred<omp::TeamsOp, omp::WsloopOp>)) {
@@ -175,8 +212,16 @@ private:
     return success();
   }
 
-  /// The region gets a copy even if it runs on the host.
-  void passCopy(omp::MapInfoOp map) {
+  /// Map a temporary in place of the variable of \p map, so that the region
+  /// cannot change the original even if it runs on the host. A small one goes
+  /// by value, which gives each GPU thread a copy, unless it \p isShared by
+  /// teams.
+  void passCopy(omp::MapInfoOp map, bool isShared) {
+    if (isShared) {
+      LLVM_DEBUG(llvm::dbgs() << "The teams at " << loc << " share '"
+                              << map.getName().value_or("") << "'\n");
+      ++numSharedScalars;
+    }
     Value original = map.getVarPtr();
     Value copy = builder.createTemporary(loc, map.getVarType());
     auto fill = [&] {
@@ -196,7 +241,8 @@ private:
     }
     map.getVarPtrMutable().assign(copy);
 
-    const bool byValue = !mayBeAbsent && fitsInPointer(map.getVarType());
+    const bool byValue =
+        !isShared && !mayBeAbsent && fitsInPointer(map.getVarType());
     map.setMapCaptureType(byValue ? omp::VariableCaptureKind::ByCopy
                                   : omp::VariableCaptureKind::ByRef);
     if (!byValue)
@@ -230,7 +276,8 @@ private:
     map.getBoundsMutable().assign(bounds);
   }
 
-  /// The runtime copies one block of bytes, whatever the descriptor's strides.
+  /// Map an absent argument as an unallocated one. Stop the program if the
+  /// array has gaps, since the runtime copies one block whatever the strides.
   void checkDescriptor(omp::MapInfoOp map, fir::BaseBoxType type) {
     Value descriptor = map.getVarPtr();
     fir::StoreOp store = getDescriptorStore(descriptor);
@@ -265,10 +312,11 @@ LogicalResult fir::offload::prepareDeviceConstructs(ModuleOp module) {
   SmallVector<Operation *> constructs;
   module.walk(
       [&](omp::MapClauseOwningOpInterface op) { constructs.push_back(op); });
+  SymbolTableCollection symbols;
   for (Operation *op : constructs) {
     Preparer preparer(op);
     if (auto target = dyn_cast<omp::TargetOp>(op))
-      if (failed(preparer.prepareArguments(target)))
+      if (failed(preparer.prepareArguments(target, symbols)))
         return failure();
     llvm::TypeSwitch<Operation *>(op)
         .Case<omp::TargetOp, omp::TargetEnterDataOp, omp::TargetExitDataOp,

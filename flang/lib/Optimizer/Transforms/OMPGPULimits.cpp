@@ -6,21 +6,27 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "OMPOffload.h"
 #include "flang/Optimizer/Builder/FIRBuilder.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "flang/Optimizer/Support/InternalNames.h"
-#include "flang/Optimizer/Transforms/OMPOffload.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/Statistic.h"
+
+#define DEBUG_TYPE "flang-omp-offload"
 
 using namespace mlir;
+
+STATISTIC(numOnStack, "Number of temporaries moved to the stack");
 
 /// The most elements of a temporary on a thread's stack.
 static constexpr uint64_t kMaxStackElements = 256;
 
-/// What DeviceRTL's Fortran.cpp defines, or the front end's GPUModule.cpp
-/// replaces, without `_FortranA`.
+/// The entry points of Flang's runtime that device code may call, less their
+/// prefix `_FortranA`. DeviceRTL's Fortran.cpp defines them, or the front end's
+/// GPUMath.cpp replaces their calls.
 static constexpr StringLiteral kDeviceRuntime[] = {
     "Assign",
     "AssignExplicitLengthCharacter",
@@ -59,7 +65,7 @@ LogicalResult fir::offload::checkAssignments(ModuleOp module) {
   return failure(module.walk(check).wasInterrupted());
 }
 
-void fir::offload::keepTemporariesOnStack(ModuleOp module) {
+LogicalResult fir::offload::keepTemporariesOnStack(ModuleOp module) {
   llvm::MapVector<fir::AllocMemOp, SmallVector<Operation *>> frees;
   module.walk([&](fir::FreeMemOp free) {
     auto memory =
@@ -80,7 +86,9 @@ void fir::offload::keepTemporariesOnStack(ModuleOp module) {
     memory.erase();
     for (Operation *free : itsFrees)
       free->erase();
+    ++numOnStack;
   }
+  return success();
 }
 
 /// What \p op needs that a GPU lacks, if anything.
@@ -103,7 +111,8 @@ static std::string findMissing(Operation *op, SymbolTable &symbols) {
   return "";
 }
 
-/// The device has a copy of such a variable that nothing ever updates.
+/// Warn if device code uses a module variable that is not DECLARE TARGET. The
+/// device then has a copy of its own, which no map updates.
 static void warnIfUnmapped(LLVM::AddressOfOp address, SymbolTable &symbols) {
   auto global = symbols.lookup<LLVM::GlobalOp>(address.getGlobalName());
   if (!global || address->use_empty() || global.getConstant() ||

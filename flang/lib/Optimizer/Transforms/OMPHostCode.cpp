@@ -11,16 +11,17 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "OMPOffload.h"
 #include "flang/Optimizer/Dialect/FIROps.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
-#include "flang/Optimizer/Transforms/OMPOffload.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
 
-/// The address of the `declare target` variable that \p variable is, if so. The
-/// translation finds those with `link` by it.
+/// The fir.address_of behind \p variable, if that is a DECLARE TARGET variable.
+/// It must stay, since the translation to LLVM IR looks up the variable's
+/// `link` clause through the operand of its map.
 static Operation *getDeviceGlobal(Value variable, ModuleOp module) {
   while (isa_and_present<hlfir::DeclareOp, fir::ConvertOp>(
       variable.getDefiningOp()))
@@ -33,6 +34,8 @@ static Operation *getDeviceGlobal(Value variable, ModuleOp module) {
   return global && global.isDeclareTarget() ? address : nullptr;
 }
 
+/// Clone \p map and its members, without their bounds and with placeholders for
+/// the host's variables.
 static void copyMap(omp::MapInfoOp map, OpBuilder &builder,
                     IRMapping &mapping) {
   if (mapping.contains(map.getResult()))
@@ -84,7 +87,7 @@ static void keepOnlyTargets(func::FuncOp procedure) {
   }
 }
 
-void fir::offload::removeHostCode(ModuleOp module) {
+LogicalResult fir::offload::removeHostCode(ModuleOp module) {
   for (auto procedure : module.getOps<func::FuncOp>()) {
     auto declared = cast<omp::DeclareTargetInterface>(procedure.getOperation());
     if (!procedure.isDeclaration() && declared.isDeclareTarget() &&
@@ -92,4 +95,5 @@ void fir::offload::removeHostCode(ModuleOp module) {
             omp::DeclareTargetDeviceType::host)
       keepOnlyTargets(procedure);
   }
+  return success();
 }

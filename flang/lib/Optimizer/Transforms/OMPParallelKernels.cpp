@@ -13,54 +13,24 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "OMPOffload.h"
 #include "flang/Optimizer/Dialect/FIROps.h"
-#include "flang/Optimizer/HLFIR/HLFIROps.h"
-#include "flang/Optimizer/Transforms/OMPOffload.h"
 #include "mlir/Dialect/OpenMP/OpenMPOffloadAttrs.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPlan.h"
+#include "llvm/Support/Debug.h"
+
+#define DEBUG_TYPE "flang-omp-offload"
 
 using namespace mlir;
+using fir::offload::Accesses;
 using fir::offload::getStorage;
+using fir::offload::isConstruct;
 
-static bool isDescriptor(Value value) {
-  return isa<fir::BaseBoxType>(value.getType());
-}
+STATISTIC(numParallelKernels, "Number of target regions that never fork");
 
-static bool isConstruct(Operation *op) {
-  return isa<omp::OpenMPDialect>(op->getDialect()) &&
-         !op->hasTrait<OpTrait::IsTerminator>();
-}
-
-/// What the descriptor in \p temporary describes, if it is no variable's.
-static Value getDescribed(fir::AllocaOp temporary) {
-  if (!temporary.getBindcName())
-    for (Operation *user : temporary->getUsers())
-      if (auto store = dyn_cast<fir::StoreOp>(user);
-          store && isDescriptor(store.getValue()))
-        return store.getValue();
-  return {};
-}
-
-Value fir::offload::getStorage(Value address) {
-  Operation *op = address.getDefiningOp();
-  if (isa_and_present<hlfir::DeclareOp, hlfir::DesignateOp, fir::DeclareOp,
-                      fir::ConvertOp, fir::EmboxOp, fir::ReboxOp,
-                      fir::BoxAddrOp, fir::CoordinateOp, fir::ArrayCoorOp>(op))
-    return getStorage(op->getOperand(0));
-  if (isa_and_present<fir::LoadOp>(op) && isDescriptor(address)) {
-    // A local pointer's target may be anywhere.
-    Value holder = getStorage(op->getOperand(0));
-    return fir::isPointerType(address.getType()) && holder.getDefiningOp()
-               ? address
-               : holder;
-  }
-  if (auto temporary = dyn_cast_or_null<fir::AllocaOp>(op))
-    if (Value described = getDescribed(temporary))
-      return getStorage(described);
-  return address;
-}
-
-omp::MapInfoOp fir::offload::getMap(Value value) {
+/// The map of \p value, if that is an argument of a target region.
+static omp::MapInfoOp getMap(Value value) {
   auto argument = dyn_cast<BlockArgument>(value);
   auto target = dyn_cast<omp::TargetOp>(value.getParentBlock()->getParentOp());
   if (!argument || !target || !argument.getOwner()->isEntryBlock() ||
@@ -70,7 +40,8 @@ omp::MapInfoOp fir::offload::getMap(Value value) {
       .getDefiningOp<omp::MapInfoOp>();
 }
 
-Operation *fir::offload::getOnlyConstruct(Operation *op) {
+/// The one OpenMP construct in \p op, if it is in the first block, or null.
+static Operation *getOnlyConstruct(Operation *op) {
   Region &region = op->getRegion(0);
   SmallVector<Operation *> constructs;
   region.walk<WalkOrder::PreOrder>([&](Operation *inner) {
@@ -85,52 +56,28 @@ Operation *fir::offload::getOnlyConstruct(Operation *op) {
              : nullptr;
 }
 
+/// Whether each thread would have a copy of \p address if all ran the region.
 static bool isOwnCopy(Value address) {
   Value storage = getStorage(address);
-  if (omp::MapInfoOp map = fir::offload::getMap(storage))
+  if (omp::MapInfoOp map = getMap(storage))
     return map.getMapCaptureType() == omp::VariableCaptureKind::ByCopy;
   return isa_and_present<fir::AllocaOp, fir::AllocMemOp>(
       storage.getDefiningOp());
 }
 
+/// Whether \p address is in the private copy of a reduction on `teams`.
 static bool isTeamsCopy(Value address) {
   Value storage = getStorage(address);
   return isa<BlockArgument>(storage) &&
          isa<omp::TeamsOp>(storage.getParentBlock()->getParentOp());
 }
 
-namespace {
-/// The variables whose contents an operation itself reads and may write.
-struct Accesses {
-  explicit Accesses(Operation *op) {
-    if (auto load = dyn_cast<fir::LoadOp>(op)) {
-      if (!isDescriptor(load))
-        reads.push_back(load.getMemref());
-    } else if (auto store = dyn_cast<fir::StoreOp>(op)) {
-      auto temporary = store.getMemref().getDefiningOp<fir::AllocaOp>();
-      if (!temporary || !getDescribed(temporary))
-        writes.push_back(store.getMemref());
-    } else if (auto assign = dyn_cast<hlfir::AssignOp>(op)) {
-      writes.push_back(assign.getLhs());
-      if (hlfir::isFortranVariableType(assign.getRhs().getType()))
-        reads.push_back(assign.getRhs());
-    } else if (!isa<hlfir::DeclareOp, fir::AllocaOp, fir::AllocMemOp,
-                    fir::FreeMemOp, fir::IfOp, fir::DoLoopOp>(op) &&
-               !op->hasTrait<OpTrait::IsTerminator>() &&
-               (isConstruct(op) || !isMemoryEffectFree(op))) {
-      areAllKnown = false;
-      llvm::copy_if(op->getOperands(), std::back_inserter(writes),
-                    [](Value operand) {
-                      return hlfir::isFortranVariableType(operand.getType());
-                    });
-    }
-  }
-
-  SmallVector<Value> reads;
-  SmallVector<Value> writes;
-  bool areAllKnown = true;
-};
-} // namespace
+/// Whether the threads of \p parallel should share \p address, but would each
+/// have a copy of it.
+static bool isTeamVariable(Value address, omp::ParallelOp parallel) {
+  return isOwnCopy(address) && !parallel.getRegion().isAncestor(
+                                   getStorage(address).getParentRegion());
+}
 
 /// Whether the code in \p outer, apart from \p inner, changes only the thread's
 /// own variables. Unless \p mayReadShared, it must not read others either,
@@ -149,7 +96,8 @@ static bool isPrivateAround(Operation *outer, Operation *inner,
   return !outer->getRegion(0).walk<WalkOrder::PreOrder>(visit).wasInterrupted();
 }
 
-/// Whether no thread of \p parallel can wait for what another has written.
+/// Whether \p parallel is \p loop and no other construct. No barrier then
+/// orders one thread's write before another's read.
 static bool isJustALoop(omp::ParallelOp parallel, omp::WsloopOp loop) {
   auto isOtherConstruct = [](Operation *op) {
     return isConstruct(op) && !isa<omp::SimdOp, omp::LoopNestOp>(op)
@@ -157,20 +105,29 @@ static bool isJustALoop(omp::ParallelOp parallel, omp::WsloopOp loop) {
                : WalkResult::advance();
   };
   return loop &&
-         isPrivateAround(parallel, fir::offload::getOnlyConstruct(parallel),
+         isPrivateAround(parallel, getOnlyConstruct(parallel),
                          /*mayReadShared=*/true) &&
          !loop.getRegion().walk(isOtherConstruct).wasInterrupted();
 }
 
 /// Whether the threads of \p parallel may pass values to each other through a
-/// variable of their team.
-static bool usesTeamVariables(omp::ParallelOp parallel, omp::WsloopOp loop) {
+/// variable of their team. \p loop is its one construct, or null.
+static bool sharesTeamVariables(omp::ParallelOp parallel, omp::WsloopOp loop,
+                                SymbolTableCollection &symbols) {
   auto isOfTeam = [&](Value address) {
-    return isOwnCopy(address) && !parallel.getRegion().isAncestor(
-                                     getStorage(address).getParentRegion());
+    return isTeamVariable(address, parallel);
   };
+  if (isJustALoop(parallel, loop))
+    return llvm::any_of(
+        fir::offload::Communication(parallel, symbols).synchronized,
+        [&](Value storage) {
+          return isOfTeam(storage) || isTeamsCopy(storage);
+        });
+
   auto visit = [&](Operation *op) {
-    const Accesses accesses(op);
+    Accesses accesses(op);
+    if (accesses.escaping)
+      accesses.writes.push_back(accesses.escaping);
     return llvm::any_of(accesses.writes, isOfTeam) ||
                    llvm::any_of(accesses.reads, isTeamsCopy) ||
                    (op != loop && llvm::any_of(accesses.writes, isTeamsCopy))
@@ -188,6 +145,7 @@ static Attribute getOuterReduction(Value original, omp::TeamsOp teams) {
                                        .getArgNumber()];
 }
 
+/// Whether \p op and \p teams use one operator for each item that both reduce.
 template <typename Op>
 static bool agreesWithTeams(Op op, omp::TeamsOp teams) {
   if (op)
@@ -198,7 +156,8 @@ static bool agreesWithTeams(Op op, omp::TeamsOp teams) {
   return true;
 }
 
-/// Each thread has a copy for the teams' reduction, and needs no second one.
+/// Drop the reductions of \p op whose items `teams` reduces too. In a kernel
+/// that never forks, that gives each thread a copy already.
 template <typename Op>
 static void leaveReductionsToTeams(Op op) {
   if (!op || op.getReductionVars().empty())
@@ -224,15 +183,16 @@ static void leaveReductionsToTeams(Op op) {
   }
 }
 
+/// Whether \p parallel asks for just the threads that the host launches.
 static bool launchGivesThreads(omp::ParallelOp parallel) {
   if (!parallel.getNumThreadsVar())
     return true;
   auto load = parallel.getNumThreadsVar().getDefiningOp<fir::LoadOp>();
-  omp::MapInfoOp map = load ? fir::offload::getMap(load.getMemref()) : nullptr;
-  return map && map->hasAttr(omp::offload::kThreadLimit);
+  omp::MapInfoOp map = load ? getMap(load.getMemref()) : nullptr;
+  return map && map->hasAttr(omp::offload::kNumThreads);
 }
 
-void fir::offload::tryMakeParallelKernel(omp::TargetOp target) {
+static void planTarget(omp::TargetOp target, SymbolTableCollection &symbols) {
   Operation *outermost = getOnlyConstruct(target);
   auto teams = dyn_cast_or_null<omp::TeamsOp>(outermost);
   auto parallel = dyn_cast_or_null<omp::ParallelOp>(
@@ -248,13 +208,15 @@ void fir::offload::tryMakeParallelKernel(omp::TargetOp target) {
   kernel.HasSerialCode =
       !isPrivateAround(target, outermost, /*mayReadShared=*/false) ||
       (teams && !isPrivateAround(teams, parallel, /*mayReadShared=*/false));
-  kernel.SharesTeamVariables =
-      (!isJustALoop(parallel, loop) && usesTeamVariables(parallel, loop)) ||
-      !agreesWithTeams(parallel, teams) || !agreesWithTeams(loop, teams);
+  kernel.SharesTeamVariables = sharesTeamVariables(parallel, loop, symbols) ||
+                               !agreesWithTeams(parallel, teams) ||
+                               !agreesWithTeams(loop, teams);
   kernel.MayLeaveThreadsIdle =
       parallel.getIfExpr() || !launchGivesThreads(parallel);
   const llvm::omp::gpu::KernelPlan plan = llvm::omp::gpu::planKernel(kernel);
   if (plan.Kind != llvm::omp::gpu::KernelKind::Parallel) {
+    LLVM_DEBUG(llvm::dbgs() << "The region at " << target.getLoc()
+                            << " forks: " << plan.Reason << '\n');
     parallel->setAttr(omp::offload::kForkReason,
                       StringAttr::get(target.getContext(), plan.Reason));
     return;
@@ -264,4 +226,11 @@ void fir::offload::tryMakeParallelKernel(omp::TargetOp target) {
                   UnitAttr::get(target.getContext()));
   leaveReductionsToTeams(loop);
   leaveReductionsToTeams(parallel);
+  ++numParallelKernels;
+}
+
+LogicalResult fir::offload::markParallelKernels(ModuleOp module) {
+  SymbolTableCollection symbols;
+  module.walk([&](omp::TargetOp target) { planTarget(target, symbols); });
+  return success();
 }

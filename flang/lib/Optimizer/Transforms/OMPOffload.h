@@ -1,0 +1,65 @@
+//===- OMPOffload.h - What the passes for offloading share ------*- C++ -*-===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FORTRAN_LIB_OPTIMIZER_TRANSFORMS_OMPOFFLOAD_H
+#define FORTRAN_LIB_OPTIMIZER_TRANSFORMS_OMPOFFLOAD_H
+
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace fir::offload {
+
+// The bodies of the passes in OMPOffloadPasses.h, in the same order.
+
+llvm::LogicalResult prepareDeviceConstructs(mlir::ModuleOp module);
+llvm::LogicalResult removeHostCode(mlir::ModuleOp module);
+llvm::LogicalResult markParallelKernels(mlir::ModuleOp module);
+llvm::LogicalResult flattenReductions(mlir::ModuleOp module);
+llvm::LogicalResult checkAssignments(mlir::ModuleOp module);
+llvm::LogicalResult keepTemporariesOnStack(mlir::ModuleOp module);
+llvm::LogicalResult checkGPUCode(mlir::ModuleOp module);
+
+// OMPAccesses.cpp
+
+/// Whether \p op is an OpenMP operation other than a terminator.
+bool isConstruct(mlir::Operation *op);
+
+/// The variable, block argument or allocation that \p address points into.
+mlir::Value getStorage(mlir::Value address);
+
+/// The addresses that one operation, without those nested in it, accesses.
+struct Accesses {
+  explicit Accesses(mlir::Operation *op);
+
+  llvm::SmallVector<mlir::Value> reads;
+  /// Those that it may write, and may read as well.
+  llvm::SmallVector<mlir::Value> writes;
+  /// What it stores in a variable, if that may be an address. Later accesses
+  /// through such a pointer are not traced to their storage.
+  mlir::Value escaping;
+  /// If not, the operation may access any memory.
+  bool areAllKnown = true;
+};
+
+/// How the threads that run a construct may pass values to each other, other
+/// than across a barrier. Both sets hold results of getStorage.
+struct Communication {
+  Communication(mlir::Operation *construct,
+                mlir::SymbolTableCollection &symbols);
+
+  /// What may be written atomically, in a critical region or under a lock, be
+  /// it in a called procedure.
+  llvm::DenseSet<mlir::Value> synchronized;
+  /// What the construct assigns without any such protection.
+  llvm::DenseSet<mlir::Value> unprotected;
+};
+
+} // namespace fir::offload
+
+#endif // FORTRAN_LIB_OPTIMIZER_TRANSFORMS_OMPOFFLOAD_H

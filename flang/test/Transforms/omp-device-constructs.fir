@@ -1,0 +1,47 @@
+// RUN: fir-opt --omp-device-constructs --split-input-file --verify-diagnostics %s | FileCheck %s
+
+// The region gets temporaries. Only a scalar that the teams share is in memory.
+// CHECK-LABEL: func @scalars(
+// CHECK: omp.map.info var_ptr(%{{[0-9]+}} : {{.*}} map_clauses(implicit, to) capture(ByRef) {{.*}}"atomic"
+// CHECK: omp.map.info var_ptr(%{{[0-9]+}} : {{.*}} map_clauses(implicit, to) capture(ByRef) {{.*}}"passed"
+// CHECK: omp.map.info var_ptr(%{{[0-9]+}} : {{.*}} capture(ByCopy) {{.*}}"intent_in"
+// CHECK: omp.map.info var_ptr(%{{[0-9]+}} : {{.*}} capture(ByCopy) {{.*}}"assigned"
+func.func private @unknown(!fir.ref<i32>, !fir.ref<i32> {fir.intent_in}, !fir.ref<i32>)
+func.func @scalars(%x: !fir.ref<i32>) {
+  %0 = omp.map.info var_ptr(%x : !fir.ref<i32>, i32) map_clauses(implicit) capture(ByCopy) -> !fir.ref<i32> {name = "atomic"}
+  %1 = omp.map.info var_ptr(%x : !fir.ref<i32>, i32) map_clauses(implicit) capture(ByCopy) -> !fir.ref<i32> {name = "passed"}
+  %2 = omp.map.info var_ptr(%x : !fir.ref<i32>, i32) map_clauses(implicit) capture(ByCopy) -> !fir.ref<i32> {name = "intent_in"}
+  %3 = omp.map.info var_ptr(%x : !fir.ref<i32>, i32) map_clauses(implicit) capture(ByCopy) -> !fir.ref<i32> {name = "assigned"}
+  omp.target map_entries(%0 -> %a, %1 -> %b, %2 -> %c, %3 -> %d : !fir.ref<i32>, !fir.ref<i32>, !fir.ref<i32>, !fir.ref<i32>) {
+  ^bb0(%a: !fir.ref<i32>, %b: !fir.ref<i32>, %c: !fir.ref<i32>, %d: !fir.ref<i32>):
+    omp.teams {
+      %one = arith.constant 1 : i32
+      omp.atomic.write %a = %one : !fir.ref<i32>, i32
+      fir.store %one to %d : !fir.ref<i32>
+      fir.call @unknown(%b, %c, %d) : (!fir.ref<i32>, !fir.ref<i32>, !fir.ref<i32>) -> ()
+      omp.terminator
+    }
+    omp.terminator
+  }
+  return
+}
+
+// CHECK-LABEL: func @undeferred(
+// CHECK: omp.task if(%false) depend(taskdependin -> %arg0
+// CHECK: omp.target {
+func.func @undeferred(%x: !fir.ref<i32>) {
+  omp.target nowait depend(taskdependin -> %x : !fir.ref<i32>) {
+    omp.terminator
+  }
+  return
+}
+
+// -----
+
+func.func @device_address(%x: !fir.ref<i32>) {
+  // expected-error @below {{not yet implemented: HAS_DEVICE_ADDR}}
+  omp.target has_device_addr(%x : !fir.ref<i32>) {
+    omp.terminator
+  }
+  return
+}
