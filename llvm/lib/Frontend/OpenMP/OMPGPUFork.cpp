@@ -12,6 +12,7 @@
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
 #include "llvm/Frontend/OpenMP/OMPIRBuilder.h"
 #include "llvm/Frontend/OpenMP/OMPRuntimeCalls.h"
+#include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
@@ -57,6 +58,28 @@ static Function *createWrapper(OpenMPIRBuilder &OMPBuilder, Function &Region) {
   return Wrapper;
 }
 
+void gpu::enterOutlinedScope(IRBuilderBase &B, Function &F) {
+  const DILocation *Where = B.getCurrentDebugLocation();
+  B.SetCurrentDebugLocation(DebugLoc());
+  const DISubprogram *Parent =
+      Where ? Where->getScope()->getSubprogram() : nullptr;
+  if (!Parent ||
+      Parent->getUnit()->getEmissionKind() == DICompileUnit::FullDebug)
+    return;
+
+  DIBuilder Builder(*F.getParent(), /*AllowUnresolved=*/false,
+                    Parent->getUnit());
+  DISubprogram *Scope = Builder.createFunction(
+      Where->getFile(), F.getName(), /*LinkageName=*/"", Where->getFile(),
+      Where->getLine(), Builder.createSubroutineType({}), Where->getLine(),
+      DINode::FlagArtificial,
+      DISubprogram::toSPFlags(/*IsLocalToUnit=*/false, /*IsDefinition=*/true,
+                              Parent->isOptimized()));
+  F.setSubprogram(Scope);
+  B.SetCurrentDebugLocation(DILocation::get(F.getContext(), Where->getLine(),
+                                            Where->getColumn(), Scope));
+}
+
 void gpu::emitFork(OpenMPIRBuilder &OMPBuilder, IRBuilderBase &B,
                    ArrayRef<Value *> Captured, Value *Condition,
                    Value *NumThreads,
@@ -72,6 +95,7 @@ void gpu::emitFork(OpenMPIRBuilder &OMPBuilder, IRBuilderBase &B,
   {
     const IRBuilderBase::InsertPointGuard Guard(B);
     B.SetInsertPoint(&Region->getEntryBlock());
+    enterOutlinedScope(B, *Region);
     SmallVector<Value *> Inside;
     for (auto [Index, Ty] : enumerate(Fields))
       Inside.push_back(B.CreateLoad(

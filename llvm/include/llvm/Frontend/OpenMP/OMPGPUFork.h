@@ -18,12 +18,21 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace llvm {
+class Function;
 class IRBuilderBase;
 class Module;
 class OpenMPIRBuilder;
 class Value;
 
 namespace omp::gpu {
+
+/// Give \p F, which will hold the code of the construct at the debug location
+/// of
+/// \p B, a subprogram of its own, and move that location into it.
+///
+/// If the unit describes variables, \p F gets no subprogram and \p B no
+/// location, since the variables have their scopes in the original function.
+void enterOutlinedScope(IRBuilderBase &B, Function &F);
 
 /// Emit a parallel region in a function of its own. \p Body gets what stands
 /// for \p Captured there. \p Condition and \p NumThreads may be null.
