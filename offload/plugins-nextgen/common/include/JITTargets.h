@@ -11,10 +11,14 @@
 
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Error.h"
+#include "llvm/TargetParser/Triple.h"
 
 #include <string>
 
 namespace llvm::omp::target {
+
+/// Register the GPU back end for \p TT with LLVM, if it was built.
+void registerBackEnd(const Triple &TT);
 
 /// The attribute \p Name, such as "target-cpu", as the code of \p M has it.
 StringRef getTargetAttribute(const Module &M, StringRef Name);

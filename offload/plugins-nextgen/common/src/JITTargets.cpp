@@ -12,14 +12,35 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/NVPTXProcessors.h"
 
 #include <dlfcn.h>
 
 using namespace llvm;
 
+void omp::target::registerBackEnd(const Triple &TT) {
+#ifdef LIBOMPTARGET_JIT_NVPTX
+  if (TT.isNVPTX()) {
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+    LLVMInitializeNVPTXAsmPrinter();
+  }
+#endif
+#ifdef LIBOMPTARGET_JIT_AMDGPU
+  if (TT.isAMDGPU()) {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
+    LLVMInitializeAMDGPUAsmPrinter();
+  }
+#endif
+}
+
 StringRef omp::target::getTargetAttribute(const Module &M, StringRef Name) {
-  // Not every kernel of Flang's names its processor, and no library does.
+  // Ask any function that names a processor. A kernel need not: Flang leaves
+  // the attribute off some, and libraries such as DeviceRTL have it nowhere.
   for (const Function &F : M)
     if (F.hasFnAttribute("target-cpu"))
       return F.getFnAttribute(Name).getValueAsString();
@@ -40,13 +61,15 @@ bool omp::target::canJITFor(StringRef Processor, StringRef Device) {
   const unsigned Needed = NVPTX::getSMNumber(Processor);
   if (!Needed)
     return Processor.empty() || Processor == Device.split(':').first;
-  // No later GPU has all the instructions of sm_90a.
+  // Code for a processor such as sm_90a uses instructions that later GPUs lack,
+  // so it needs exactly that GPU.
   const unsigned Present = NVPTX::getSMNumber(Device);
   return Processor.ends_with("a") ? Present == Needed : Present >= Needed;
 }
 
 Expected<std::string> omp::target::findJITTool(StringRef Name) {
-  // The linker that was installed with this library goes with its back end.
+  // Look first in the toolchain that holds this library, whose lld is of the
+  // same release as the back end that the JIT runs.
   Dl_info Library = {};
   dladdr(reinterpret_cast<const void *>(findJITTool), &Library);
   const std::string Own =
