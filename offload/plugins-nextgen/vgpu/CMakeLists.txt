@@ -1,37 +1,46 @@
 add_target_library(omptarget.rtl.vgpu VGPU)
 
+# A folder includes only those before it: machine, check, ir, ptx, lower, and
+# then the files of src itself.
 target_sources(omptarget.rtl.vgpu PRIVATE
-  src/Arena.cpp
-  src/Convergence.cpp
-  src/Counters.cpp
-  src/Deadlock.cpp
   src/Device.cpp
-  src/Faults.cpp
-  src/Fiber.cpp
-  src/Globals.cpp
-  src/HostLayout.cpp
   src/Image.cpp
-  src/Limits.cpp
-  src/LowerAtomics.cpp
-  src/LowerMath.cpp
-  src/LowerOperations.cpp
-  src/Machine.cpp
-  src/Operations.cpp
   src/Options.cpp
-  src/Printf.cpp
-  src/Synchronization.cpp
+  src/rtl.cpp
   src/check/Barriers.cpp
   src/check/Bounds.cpp
   src/check/Checker.cpp
   src/check/Clock.cpp
   src/check/HappensBefore.cpp
-  src/check/Instrument.cpp
   src/check/MemoryMap.cpp
   src/check/Races.cpp
   src/check/Report.cpp
   src/check/Shuffles.cpp
-  src/check/Site.cpp
-  src/check/Taints.cpp
+  src/ir/Conventions.cpp
+  src/ir/Values.cpp
+  src/lower/Convergence.cpp
+  src/lower/Counters.cpp
+  src/lower/Globals.cpp
+  src/lower/Guards.cpp
+  src/lower/HostCalls.cpp
+  src/lower/HostLayout.cpp
+  src/lower/Instrument.cpp
+  src/lower/KernelLimits.cpp
+  src/lower/Locations.cpp
+  src/lower/LowerAtomics.cpp
+  src/lower/LowerMath.cpp
+  src/lower/LowerOperations.cpp
+  src/lower/Taints.cpp
+  src/machine/Arena.cpp
+  src/machine/Deadlock.cpp
+  src/machine/Faults.cpp
+  src/machine/Fiber.cpp
+  src/machine/Limits.cpp
+  src/machine/Machine.cpp
+  src/machine/Operations.cpp
+  src/machine/Printf.cpp
+  src/machine/Site.cpp
+  src/machine/Synchronization.cpp
   src/ptx/Backend.cpp
   src/ptx/Collectives.cpp
   src/ptx/InlineAssembly.cpp
@@ -41,12 +50,9 @@ target_sources(omptarget.rtl.vgpu PRIVATE
   src/ptx/Reader.cpp
   src/ptx/Reals.cpp
   src/ptx/Translator.cpp
-  src/rtl.cpp
+  src/ptx/Variables.cpp
 )
 target_include_directories(omptarget.rtl.vgpu PRIVATE src)
-if("NVPTX" IN_LIST LLVM_TARGETS_TO_BUILD)
-  target_compile_definitions(omptarget.rtl.vgpu PRIVATE LIBOMPTARGET_JIT_NVPTX)
-endif()
 
 if(NOT LLVM_LINK_LLVM_DYLIB)
   llvm_map_components_to_libnames(vgpu_llvm_libs IRReader OrcJIT ScalarOpts
@@ -68,4 +74,8 @@ if(LLVM_INCLUDE_TESTS)
     CXX_VISIBILITY_PRESET hidden
     INSTALL_RPATH ${LLVM_LIBRARY_DIR}
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock)
+endif()
+
+if(LLVM_INCLUDE_TESTS AND EXISTS ${LLVM_THIRD_PARTY_DIR}/unittest)
+  add_subdirectory(unittests)
 endif()

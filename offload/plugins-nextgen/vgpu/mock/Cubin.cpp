@@ -15,7 +15,8 @@
 using namespace llvm;
 using namespace llvm::object;
 
-/// The driver is not told the image's size. Its tables of headers come last.
+/// cuModuleLoadDataEx is not told the size of a cubin. It is found from the ELF
+/// header, since the tables of section and program headers come last.
 static StringRef getWhole(const char *Image) {
   const auto &Header = *reinterpret_cast<const ELF64LE::Ehdr *>(Image);
   return {Image,

@@ -21,9 +21,9 @@
 
 #include "Cubin.h"
 #include "Device.h"
-#include "Limits.h"
 #include "Streams.h"
 #include "check/MemoryMap.h"
+#include "machine/Limits.h"
 #include "ptx/Reader.h"
 
 #include "llvm/ADT/DenseSet.h"

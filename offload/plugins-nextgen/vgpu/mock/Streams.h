@@ -44,7 +44,8 @@ public:
 
   void drain() { runUpTo(getEnd()); }
 
-  /// Work finishes at the third time that someone asks after it.
+  /// Whether the stream is idle. The pending work runs only at every third
+  /// call, so that a caller which polls sees it unfinished first.
   bool poll() {
     if (++NumPolls % 3 == 0)
       drain();

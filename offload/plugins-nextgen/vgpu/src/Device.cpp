@@ -7,8 +7,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device.h"
-#include "Limits.h"
+#include "check/Checker.h"
 #include "check/MemoryMap.h"
+#include "machine/Limits.h"
+#include "machine/Machine.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
@@ -19,10 +21,12 @@
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
 
-/// So much of a new allocation is filled with garbage, as a GPU's may be.
+/// At most this many bytes of a new block are filled with garbage, so that code
+/// which expects zeros fails here as it may on a GPU.
 static constexpr uint64_t MaxGarbageSize = 1 << 20;
-/// A GPU hands out memory in large pages, so a kernel that writes a little past
-/// a block often gets away with it. Here it must not break the host's heap.
+/// Spare bytes after each block. A GPU hands out memory in large pages, so a
+/// kernel that writes a little past a block often gets away with it. Here that
+/// write would corrupt the host's heap.
 static constexpr uint64_t Slack = 16 << 10;
 /// CUDA's malloc aligns to this, so no block of its heap takes less.
 static constexpr uint64_t HeapGranule = 16;
@@ -32,7 +36,8 @@ Device::Device(const Options &Settings, const GPUKind &Kind, MemoryMap &Memory)
     : HeapSize(uint64_t(Kind.IsAMDGPU ? 512 : 8) << 20), Settings(Settings),
       Kind(Kind), Memory(Memory) {}
 
-/// As on an H100 or on one die of an MI250X, so that default grids are real.
+/// By default as many as an H100 or one die of an MI250X has, so that kernels
+/// get the grids that they would get there.
 unsigned Device::getNumProcessors() const {
   if (Settings.NumProcessors)
     return Settings.NumProcessors;
@@ -98,6 +103,8 @@ std::optional<uint64_t> Device::free(void *Address, bool IsInHeap) {
     return std::nullopt;
   const auto [Size, Where] = Found->second;
   Allocations.erase(Found);
+  assert(getBudget(Where).first >= getCost(Size, Where) &&
+         "more is freed than was allocated");
   getBudget(Where).first -= getCost(Size, Where);
   if (Settings.Check)
     Memory.free(static_cast<char *>(Address),
@@ -134,7 +141,6 @@ Expected<Counts> Device::run(const Image &Code, Launch Request) {
   Request.Kind = Kind;
   Request.Owner = this;
   Request.Seed = Settings.Seed;
-  Request.CheckedMemory = Settings.Check ? &Memory : nullptr;
   if (Error Err = checkLimits(Request))
     return Fail(std::move(Err));
   Request.SharedSize += Code.getGlobals().getSharedSize();
@@ -144,7 +150,11 @@ Expected<Counts> Device::run(const Image &Code, Launch Request) {
   auto Stacks = takeArena();
   if (!Stacks)
     return Stacks.takeError();
-  Expected<Counts> Result = Machine(Request, **Stacks).run();
+  Machine Running(Request, **Stacks);
+  std::optional<Checker> Check;
+  if (Settings.Check)
+    Check.emplace(Running, Memory, FindingLog::ofProcess());
+  Expected<Counts> Result = Running.run(Check ? &*Check : nullptr);
   const std::lock_guard<std::mutex> Lock(Mutex);
   IdleArenas.push_back(std::move(*Stacks));
   if (!Result)

@@ -10,8 +10,9 @@
 #define OFFLOAD_PLUGINS_NEXTGEN_VGPU_DEVICE_H
 
 #include "Image.h"
-#include "Machine.h"
 #include "Options.h"
+#include "machine/Arena.h"
+#include "machine/Launch.h"
 
 #include <atomic>
 #include <map>
@@ -21,7 +22,7 @@ namespace llvm::omp::target::vgpu {
 
 /// The memory, the images and the launches of a GPU, whichever driver's
 /// interface they are offered through. Any host thread may use it.
-class Device {
+class Device final : public DeviceMemory {
 public:
   /// \p Memory is shared with the other devices.
   Device(const Options &Settings, const GPUKind &Kind, MemoryMap &Memory);
@@ -40,7 +41,8 @@ public:
     Device,
     /// Host memory that the device can reach.
     Pinned,
-    /// Either, and it counts toward the device's size.
+    /// Managed memory: the host and the device can both reach it, and it counts
+    /// toward the device's size.
     Managed,
     /// In the heap, which `malloc` in a kernel of NVIDIA's takes from.
     Heap,
@@ -51,13 +53,18 @@ public:
   /// Return the block's size, or nothing if there is no such block.
   std::optional<uint64_t> free(void *Address, bool IsInHeap = false);
 
-  /// Whether a kernel's access to \p Address would go to the host.
-  bool isHostMemory(const void *Address) const;
+  void *allocateInHeap(uint64_t Size) override {
+    return allocate(Size, Place::Heap);
+  }
+  std::optional<uint64_t> freeInHeap(void *Address) override {
+    return free(Address, /*IsInHeap=*/true);
+  }
+  bool isHostMemory(const void *Address) const override;
 
   /// Run a kernel of \p Code. The shared size in \p Request is the dynamic one.
   Expected<Counts> run(const Image &Code, Launch Request);
 
-  /// The same, and add a line to the statistics.
+  /// Like run, and add a line to the statistics file if there is one.
   Error runAndRecord(const Image &Code, const Launch &Request);
 
   void countCopy() { ++NumCopies; }
@@ -86,7 +93,7 @@ private:
   uint64_t PinnedBytes = 0;
   uint64_t HeapBytes = 0;
 
-  /// Since the last launch.
+  /// For the statistics: the allocations and copies since the last launch.
   std::atomic<uint64_t> NumAllocations = 0;
   std::atomic<uint64_t> NumCopies = 0;
 };

@@ -12,9 +12,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Image.h"
-#include "Limits.h"
-#include "Lowering.h"
-#include "check/Instrument.h"
+#include "ir/Conventions.h"
+#include "ir/Values.h"
+#include "lower/Instrument.h"
+#include "lower/Lowering.h"
 #include "ptx/Reader.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -221,8 +222,9 @@ static Error verify(const Module &M, const Twine &Failure) {
   return Error::success();
 }
 
-/// The back end rounds to bfloat with this, and libgcc 12 lacks it. Both the
-/// argument and the result are in the low bits of an SSE register.
+/// The x86 back end calls this as __truncsfbf2 to round to bfloat, and libgcc
+/// 12 lacks it. The result is declared as float because the caller expects it
+/// in the low bits of an SSE register.
 static float truncateToBFloat(float X) {
   APFloat Value(X);
   bool IsInexact = false;
@@ -240,7 +242,8 @@ static Expected<std::unique_ptr<orc::LLJIT>> createJIT(bool Check) {
   auto Host = orc::JITTargetMachineBuilder::detectHost();
   if (!Host)
     return Host.takeError();
-  // Checked code is large, and spends its time in the checker.
+  // Instrumented code is large and spends its time in the checker's hooks, so
+  // optimizing it would cost more than it saves.
   Host->setCodeGenOptLevel(Check ? CodeGenOptLevel::None
                                  : CodeGenOptLevel::Less);
   auto JIT = orc::LLJITBuilder()

@@ -9,9 +9,9 @@
 #ifndef OFFLOAD_PLUGINS_NEXTGEN_VGPU_IMAGE_H
 #define OFFLOAD_PLUGINS_NEXTGEN_VGPU_IMAGE_H
 
-#include "Globals.h"
-#include "Machine.h"
 #include "Options.h"
+#include "lower/Globals.h"
+#include "machine/Launch.h"
 
 #include "llvm/Support/MemoryBufferRef.h"
 

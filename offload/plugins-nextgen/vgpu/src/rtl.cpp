@@ -60,8 +60,9 @@ public:
     return static_cast<VGPUDeviceTy &>(Device).GPU;
   }
 
-  /// There is nothing to wait for, but only a queue gets synchronized, and that
-  /// is what frees a launch's scratch memory.
+  /// Mark an operation as queued, though it is already complete. libomptarget
+  /// synchronizes only an AsyncInfo that has a queue, and only then releases a
+  /// launch's scratch memory.
   Error complete(AsyncInfoWrapperTy &AsyncInfo) {
     if (!AsyncInfo.hasQueue())
       AsyncInfo.setQueueAs<void *>(this);
@@ -110,7 +111,8 @@ public:
     return !Memory || GPU.free(Memory) ? OFFLOAD_SUCCESS : OFFLOAD_FAIL;
   }
 
-  /// A pool would hide from the checker where a block ends, and when.
+  /// Under the checker, each allocation must reach the plugin. A pool of
+  /// libomptarget's would hide where a block ends and when it is freed.
   bool shouldPoolAllocations() const override { return !CheckedMemory; }
 
   bool useAutoZeroCopyImpl() override {
@@ -305,7 +307,8 @@ public:
     return Device.complete(AsyncInfo);
   }
 
-  /// As much of the AMDGPU plugin's line as can be told from IR.
+  /// Print the launch as the AMDGPU plugin does, without the register counts,
+  /// which only machine code has.
   Error printLaunchInfoDetails(GenericDeviceTy &Device,
                                KernelArgsTy &KernelArgs, uint32_t NumThreads,
                                uint64_t NumBlocks) const override {
@@ -322,8 +325,9 @@ private:
     return VGPUDeviceTy::of(Device).getResidentTeams(NumThreads);
   }
 
-  /// In a generic kernel, the main thread meets the others from its own code,
-  /// and those that are not needed leave. A bare kernel may do the former.
+  /// In a generic kernel the main thread and the workers wait at different
+  /// barrier instructions, and unused threads exit early. In a bare kernel the
+  /// threads may wait at different instructions too, but all must come.
   vgpu::BarrierRule getBarrierRule() const {
     if (IsBareKernel)
       return vgpu::BarrierRule::AllThreads;
@@ -339,7 +343,8 @@ Expected<GenericKernelTy &> VGPUDeviceTy::constructKernel(const char *Name) {
   return *new (Plugin.allocate<VGPUKernelTy>()) VGPUKernelTy(Name);
 }
 
-/// The loaded variables are all that is left of an image.
+/// The base class reads variables from an ELF file. An image is IR here, so
+/// they are read from the memory into which they have been loaded.
 class VGPUGlobalHandlerTy final : public GenericGlobalHandlerTy {
 public:
   bool isSymbolInImage(GenericDeviceTy &, DeviceImageTy &Image,

@@ -9,7 +9,7 @@
 #ifndef OFFLOAD_PLUGINS_NEXTGEN_VGPU_CHECK_ACCESS_H
 #define OFFLOAD_PLUGINS_NEXTGEN_VGPU_CHECK_ACCESS_H
 
-#include "Site.h"
+#include "machine/Site.h"
 
 namespace llvm::omp::target::vgpu {
 

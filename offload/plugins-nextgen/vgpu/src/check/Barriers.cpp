@@ -20,6 +20,7 @@ using namespace llvm::omp::target::vgpu;
 
 void omp::target::vgpu::checkBarrier(const Team &T, ArrayRef<LaneMask> Lanes,
                                      Report &Findings) {
+  assert(Lanes.size() == T.Warps.size() && "each warp needs a mask");
   auto IsPresent = [&](const Thread &Member) {
     return Lanes[Member.Parent - T.Warps.data()] & getLaneBit(Member.Lane);
   };

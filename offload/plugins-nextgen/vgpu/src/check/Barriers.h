@@ -9,8 +9,8 @@
 #ifndef OFFLOAD_PLUGINS_NEXTGEN_VGPU_CHECK_BARRIERS_H
 #define OFFLOAD_PLUGINS_NEXTGEN_VGPU_CHECK_BARRIERS_H
 
-#include "Machine.h"
 #include "Report.h"
+#include "machine/Threads.h"
 
 namespace llvm::omp::target::vgpu {
 

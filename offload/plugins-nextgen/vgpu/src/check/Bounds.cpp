@@ -74,7 +74,9 @@ bool BoundsCheck::lookUp(const Access &A) {
   const std::optional<Block> B = Map.find(A.Address);
   const bool IsNull = A.begin() < PageSize;
   if (!IsNull && Map.IsUnified && (!B || B->From == Origin::Pinned)) {
-    // Blocks start at such boundaries, and end in a margin longer than this.
+    // Cache the aligned range around this host address as valid. No block of
+    // device memory reaches into it: blocks start at multiples of
+    // AllocationAlignment, and their margins are longer than that.
     return remember(
         {A.Address - A.begin() % AllocationAlignment, AllocationAlignment});
   }
@@ -87,7 +89,8 @@ bool BoundsCheck::lookUp(const Access &A) {
   }
   if (const Range Inside = {B->Address, B->Size}; B->IsLive && Inside.holds(A))
     return remember(Inside);
-  // The back end makes an atomic on a byte of one on the word around it.
+  // The NVPTX back end widens an atomic on one or two bytes to the aligned word
+  // around them, which may reach past the end of the block.
   const Range Words = {
       B->Address - reinterpret_cast<uintptr_t>(B->Address) % 4,
       alignTo(B->Size + reinterpret_cast<uintptr_t>(B->Address) % 4, 4)};
@@ -103,7 +106,8 @@ bool BoundsCheck::lookUp(const Access &A) {
 }
 
 void BoundsCheck::call(const void *Callee, Site Where) {
-  // Device code is in no file of the process.
+  // Device functions are compiled by the JIT, so dladdr finds no file for them.
+  // An address for which it finds one is a function of the host.
   Dl_info File;
   if (!Callees.insert(Callee).second || (Callee && !dladdr(Callee, &File)))
     return;

@@ -16,16 +16,16 @@
 #define OFFLOAD_PLUGINS_NEXTGEN_VGPU_CHECK_BOUNDS_H
 
 #include "Access.h"
-#include "Machine.h"
 #include "MemoryMap.h"
 #include "Report.h"
+#include "machine/Machine.h"
 
 namespace llvm::omp::target::vgpu {
 
 class BoundsCheck {
 public:
-  BoundsCheck(Machine &M, Report &Findings)
-      : M(M), Map(*M.getLaunch().CheckedMemory), Findings(Findings) {}
+  BoundsCheck(Machine &M, const MemoryMap &Map, Report &Findings)
+      : M(M), Map(Map), Findings(Findings) {}
 
   /// Whether \p A, which is not on the running thread's stack, is valid.
   bool access(const Access &A) {
@@ -64,7 +64,8 @@ private:
   const MemoryMap &Map;
   Report &Findings;
 
-  /// The ranges that were last found, while the map had this version.
+  /// A cache of the blocks that were accessed last. It is stale once the map's
+  /// version differs from Version, since one of them may have been freed.
   std::array<Range, 8> Valid;
   uint64_t Version = 0;
   DenseSet<const void *> Callees;

@@ -14,15 +14,16 @@
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
 
-/// A thread that waits for another with plain reads must let that one run, or
-/// their race would be a hang and never get its report.
+/// A thread yields after this many plain accesses in a row. Otherwise one that
+/// spins on a plain flag would never let the writer run, and the launch would
+/// hang in place of reporting that race.
 static constexpr uint64_t AccessesPerTurn = 1 << 18;
 
-Checker::Checker(Machine &M, unsigned NumResidentThreads)
-    : M(M), Findings(M.getLaunch().Name), Order(NumResidentThreads),
-      Races(Order, Findings), Bounds(M, Findings),
-      Shuffles(NumResidentThreads, Findings),
-      Calls(NumResidentThreads, {Frame()}) {}
+Checker::Checker(Machine &M, const MemoryMap &Map, FindingLog &Log)
+    : M(M), Findings(M.getLaunch().Name, Log), Order(M.getNumResidentThreads()),
+      Races(Order, M.getLaunch().Kind.WarpSize, Findings),
+      Bounds(M, Map, Findings), Shuffles(M.getNumResidentThreads(), Findings),
+      Calls(M.getNumResidentThreads(), {Frame()}) {}
 
 void Checker::startTeam(const Team &T) {
   Order.startTeam(T);
@@ -38,7 +39,7 @@ void Checker::meet(const Warp &W, LaneMask Lanes, Purpose Reason) {
 
 void Checker::passBarrier(const Team &T, ArrayRef<LaneMask> Lanes) {
   const bool IsFirstAlone = Lanes.front() == getLaneBit(0) &&
-                            all_of(Lanes.drop_front(), std::logical_not());
+                            all_of(Lanes.drop_front(), std::logical_not<>());
   if (!IsFirstAlone || !M.getLaunch().FirstMayRunAlone)
     checkBarrier(T, Lanes, Findings);
   Order.passBarrier(T, Lanes);
@@ -69,7 +70,11 @@ void Checker::access(const Access &A) {
     Races.access(M.getThread(), A, M.getArena().isShared(A.Address));
 }
 
-static Checker &getChecker() { return *Machine::get().getChecker(); }
+static Checker &getChecker() {
+  Observer *Watcher = Machine::get().getObserver();
+  assert(Watcher && "instrumented code runs without a checker");
+  return static_cast<Checker &>(*Watcher);
+}
 
 void Hooks::read(const char *Address, uint64_t Size, Site Where) {
   Checker &C = getChecker();
@@ -133,7 +138,9 @@ void Hooks::enter(uint32_t Number, Site Where) {
 
 void Hooks::leave() {
   Checker &C = getChecker();
-  C.Calls[C.M.getThread().Index].pop_back();
+  SmallVectorImpl<Checker::Frame> &Frames = C.Calls[C.M.getThread().Index];
+  assert(Frames.size() > 1 && "Hooks::leave without Hooks::enter");
+  Frames.pop_back();
 }
 
 void Hooks::callIndirectly(const void *Callee, Site Where) {

@@ -6,8 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The machine raises events when threads start and meet. Instrument.cpp and
-// Taints.cpp make the device code raise the others, by calls to the hooks.
+// The machine tells the checker, as its Observer, when teams start and threads
+// meet. Device code tells it the rest by calling Hooks: lower/Instrument.cpp
+// and lower/Taints.cpp insert those calls.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,23 +21,19 @@
 
 namespace llvm::omp::target::vgpu {
 
-class Checker {
+class Checker final : public Observer {
 public:
-  Checker(Machine &M, unsigned NumResidentThreads);
+  /// Checks the launch of \p M, whose kernel may touch what \p Map holds.
+  Checker(Machine &M, const MemoryMap &Map, FindingLog &Log);
 
-  void startTeam(const Team &T);
-  void meet(const Warp &W, LaneMask Lanes, Purpose Reason);
-  void passBarrier(const Team &T, ArrayRef<LaneMask> Lanes);
-
-  // The rest is for the running thread.
-
-  void readLane(unsigned Source, bool IsActive) {
+  void startTeam(const Team &T) override;
+  void meet(const Warp &W, LaneMask Lanes, Purpose Reason) override;
+  void passBarrier(const Team &T, ArrayRef<LaneMask> Lanes) override;
+  void readLane(unsigned Source, bool IsActive) override {
     Shuffles.readLane(M.getThread(), Source, IsActive);
   }
-  /// There is no \p Size if the heap did not know the block.
-  void free(const char *Address, std::optional<uint64_t> Size);
-  /// The machine reads memory on the thread's behalf.
-  void read(const char *Address, uint64_t Size);
+  void free(const char *Address, std::optional<uint64_t> Size) override;
+  void read(const char *Address, uint64_t Size) override;
 
 private:
   friend struct Hooks;
@@ -48,8 +45,8 @@ private:
   };
 
   const Frame &getFrame() const { return Calls[M.getThread().Index].back(); }
-  /// Code without lines, such as the runtime's, goes by the line that called
-  /// it.
+  /// The site to report for \p Where. Code without line information, such as
+  /// DeviceRTL, is reported at the line of the program that called it.
   Site locate(Site Where) const {
     return hasLine(Where) || !hasLine(getFrame().Where) ? Where
                                                         : getFrame().Where;
@@ -72,7 +69,8 @@ private:
   uint64_t NumAccesses = 0;
 };
 
-/// What instrumented code calls. A Number tells an instruction from all others.
+/// The functions that instrumented code calls. A Number identifies one
+/// instruction of the image, whereas all copies of a line share a Site.
 struct Hooks {
   static void read(const char *Address, uint64_t Size, Site Where);
   static void write(const char *Address, uint64_t Size, Site Where);

@@ -11,6 +11,7 @@
 #include "llvm/ADT/bit.h"
 
 #include <algorithm>
+#include <cassert>
 
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
@@ -20,6 +21,8 @@ static constexpr unsigned DigitBits = 5;
 static constexpr unsigned ThreadLevels = 2;
 
 static uint64_t getKey(uint32_t TeamId, uint32_t ThreadId) {
+  assert(ThreadId >> ThreadLevels * DigitBits == 0 &&
+         "the thread's number would run into the team's");
   return uint64_t(TeamId) << ThreadLevels * DigitBits | ThreadId;
 }
 
@@ -59,6 +62,7 @@ Clock Clock::ofTeam(uint32_t TeamId, Time When) {
 
 Clock Clock::ofLanes(uint32_t TeamId, uint32_t First, uint32_t Mask,
                      Time When) {
+  assert(getDigit(First, 0) == 0 && "the lanes must share one leaf");
   return Mask ? make(getKey(TeamId, First), 0, Mask, When) : Clock();
 }
 
@@ -99,10 +103,13 @@ Clock::Tree Clock::join(const Tree &X, const Tree &Y) {
     };
     Entries.push_back({Floor, join(Above(OfX), Above(OfY))});
   }
-  // Sharing is what keeps later joins short.
+  // If the result equals an operand, return that very node. Later joins stop
+  // where both trees have the same node, and would have to descend into a copy.
   for (const Tree &Old : {X, Y})
     if (Old->Digits == Digits && Old->Entries == Entries)
       return Old;
+  assert(Entries.size() == unsigned(popcount(Digits)) &&
+         "get() finds an entry by counting the digits below it");
   auto Result = makeIntrusiveRefCnt<Node>();
   Result->Level = X->Level;
   Result->Digits = Digits;

@@ -51,7 +51,9 @@ void HappensBefore::syncWarp(const Warp &W, LaneMask Lanes) {
 }
 
 void HappensBefore::passBarrier(const Team &T, ArrayRef<LaneMask> Lanes) {
+  assert(Lanes.size() == T.Warps.size() && "each warp needs a mask");
   TeamState &State = Teams[T.Slot];
+  assert(State.LastBarrier < State.Now && "the team's time has wrapped");
   Clock View;
   bool IsWhole = true;
   for (auto [W, Present] : zip(T.Warps, Lanes)) {
@@ -62,7 +64,8 @@ void HappensBefore::passBarrier(const Team &T, ArrayRef<LaneMask> Lanes) {
   if (IsWhole) {
     View.join(Clock::ofTeam(T.Id, State.Now));
     State.LastBarrier = State.Now;
-    // Nothing that was released to the team so far is news to anyone now.
+    // Every thread of the team now comes after all that was released within it,
+    // so those clocks can be dropped.
     for (const Thread &Member : T.Threads) {
       Threads[Member.Index].Released.InTeam = {};
       Threads[Member.Index].Pending.InTeam = {};
@@ -127,7 +130,8 @@ void HappensBefore::write(const Thread &T, const char *Address,
       return;
     const uint32_t TeamId = T.getTeam().Id;
     Clock &Sequence = To[Address];
-    // A clock that has a thread's time has all that the thread knew by then.
+    // If Sequence has this thread's time at the release, it also has the
+    // thread's whole view of then, and the joins below would add nothing.
     if (Sequence.get(TeamId, T.Id) >= Known.Own)
       return;
     Sequence.join(Known.View);

@@ -6,9 +6,11 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Each team has one time, which goes up whenever one of its threads makes its
-// past known. An access is stamped with that time, and a thread's view is a
-// clock that says up to which time it comes after each other thread.
+// Each team has one counter, its time. It goes up whenever one of the team's
+// threads releases its earlier accesses to others: at a barrier, a warp
+// synchronization, a release fence or a release store. An access is stamped
+// with that time. A thread's view is a clock that says, for each other thread,
+// up to which time that thread's accesses happen before its own next step.
 //
 // Barriers and warp synchronization join the views of those who take part.
 // Fences and atomics follow C++, with the scopes of PTX and HSA: a view passes
@@ -25,7 +27,8 @@
 
 #include "Access.h"
 #include "Clock.h"
-#include "Machine.h"
+#include "machine/Arena.h"
+#include "machine/Threads.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/AtomicOrdering.h"
@@ -72,8 +75,9 @@ public:
              Scope Reach);
 
 private:
-  /// What a thread knew at a fence. Most fences are never used, so its own time
-  /// is not yet in the clock.
+  /// What a thread releases: its view at a release fence or store, and its
+  /// team's time then. Adding that time to the view costs a join, and no atomic
+  /// write follows most fences, so write() does it.
   struct Past {
     Clock View;
     Clock::Time Own = 0;

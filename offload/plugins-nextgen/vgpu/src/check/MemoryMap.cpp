@@ -7,7 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "MemoryMap.h"
-#include "Arena.h"
+#include "machine/Arena.h"
 
 #include "llvm/Support/Alignment.h"
 #include "llvm/Support/MathExtras.h"
@@ -19,7 +19,8 @@
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
 
-/// So many freed blocks are kept. Each holds on to at most two pages.
+/// The number of freed blocks that stay on record, so that a use of one can be
+/// named. free() gives their whole pages back, so each keeps at most two.
 static constexpr size_t MaxFreed = 4096;
 
 uint64_t MemoryMap::getMargin(uint64_t Size) {
@@ -77,6 +78,7 @@ void MemoryMap::free(const char *Address, Origin From) {
 }
 
 void MemoryMap::add(Block New) {
+  assert(New.IsLive && "only free() may mark a block as freed");
   const std::lock_guard<std::mutex> Lock(Mutex);
   const char *Start = New.Address - New.Margin;
   Blocks.insert_or_assign(Start, std::move(New));

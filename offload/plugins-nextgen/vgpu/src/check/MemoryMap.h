@@ -41,13 +41,15 @@ struct Block {
   uint64_t Margin = 0;
   Origin From = Origin::Host;
   bool IsLive = true;
-  /// Of a variable.
+  /// Empty unless the block is a variable.
   std::string Name;
 };
 
 class MemoryMap {
 public:
-  /// A multiple of any alignment that an allocation has.
+  /// The unused bytes on each side of a block of \p Size bytes. It is a
+  /// multiple of AllocationAlignment, so a block after its margin is still
+  /// aligned.
   static uint64_t getMargin(uint64_t Size);
 
   ~MemoryMap();

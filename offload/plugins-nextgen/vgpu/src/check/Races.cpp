@@ -14,6 +14,7 @@ using namespace llvm;
 using namespace llvm::omp::target::vgpu;
 
 void RaceCheck::Page::split(unsigned NewShift) {
+  assert(NewShift < Shift && "pieces only ever get smaller");
   for (std::vector<Stamp> &Coarse : Stamps) {
     std::vector<Stamp> Fine(Coarse.size() << (Shift - NewShift));
     for (auto [Piece, S] : enumerate(Fine))
@@ -24,6 +25,8 @@ void RaceCheck::Page::split(unsigned NewShift) {
 }
 
 void RaceCheck::Page::set(Kind K, unsigned Piece, const Stamp &S) {
+  assert(S.When && "a time of zero would stand for no access");
+  assert(Piece < PageSize >> Shift && "the piece is on another page");
   if (LLVM_UNLIKELY(Stamps[K].empty()))
     Stamps[K].resize(PageSize >> Shift);
   Stamps[K][Piece] = S;
@@ -53,11 +56,10 @@ void RaceCheck::report(const Thread &T, const Access &A, bool IsShared,
 }
 
 /// The narrowest scope that holds \p T and another thread.
-static Scope getCommonScope(const Thread &T, uint32_t TeamId,
-                            uint32_t ThreadId) {
+static Scope getCommonScope(const Thread &T, uint32_t TeamId, uint32_t ThreadId,
+                            unsigned WarpSize) {
   if (TeamId != T.getTeam().Id)
     return Scope::Device;
-  const unsigned WarpSize = Machine::get().getLaunch().Kind.WarpSize;
   return (ThreadId ^ T.Id) < WarpSize ? Scope::Warp : Scope::Team;
 }
 
@@ -78,13 +80,14 @@ void RaceCheck::accessPiece(const Thread &T, const Access &A, bool IsShared,
   auto Check = [&](Kind K) {
     const Stamp *Old = FindUnordered(K);
     if (Old && std::min(A.Reach, static_cast<Scope>(Old->Reach)) <
-                   getCommonScope(T, Old->TeamId, Old->ThreadId))
+                   getCommonScope(T, Old->TeamId, Old->ThreadId, WarpSize))
       report(T, A, IsShared, *Old, K);
   };
 
   Check(PlainWrite);
-  // A fence does not release the atomic write that follows it, but a thread
-  // that has read that write surely comes after it.
+  // A release fence orders only what precedes it, so not the atomic write that
+  // follows. Yet a plain access by a thread that has just read that write, such
+  // as the last team's reset of a ticket, does not race with it.
   if (IsAtomic || !Order.hasObserved(T, A.Address))
     Check(AtomicWrite);
 

@@ -28,8 +28,8 @@ namespace llvm::omp::target::vgpu {
 
 class RaceCheck {
 public:
-  RaceCheck(const HappensBefore &Order, Report &Findings)
-      : Order(Order), Findings(Findings) {}
+  RaceCheck(const HappensBefore &Order, unsigned WarpSize, Report &Findings)
+      : Order(Order), WarpSize(WarpSize), Findings(Findings) {}
 
   void access(const Thread &T, const Access &A, bool IsShared);
 
@@ -46,10 +46,12 @@ private:
     uint32_t Where : SiteBits;
   };
 
+  static_assert(MaxTeamSize <= 1 << 10, "a Stamp must hold any thread's Id");
+
   enum Kind { PlainWrite, AtomicWrite, FirstRead, SecondRead, NumKinds };
 
   struct Page {
-    /// The logarithm of the size of a piece.
+    /// A piece, the bytes that share a Stamp, has 1 << Shift of them.
     unsigned Shift = 3;
     std::array<std::vector<Stamp>, NumKinds> Stamps;
 
@@ -64,6 +66,7 @@ private:
               Kind OldKind);
 
   const HappensBefore &Order;
+  const unsigned WarpSize;
   Report &Findings;
   DenseMap<uintptr_t, std::unique_ptr<Page>> Pages;
 };

@@ -7,40 +7,56 @@
 //===----------------------------------------------------------------------===//
 
 #include "Report.h"
-#include "Machine.h"
 
-#include <atomic>
 #include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
-#include <mutex>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
 
-static std::atomic<uint64_t> NumFindings = 0;
+FindingLog &FindingLog::ofProcess() {
+  // Never freed, since kernels may still run while the program exits.
+  static FindingLog &Log = *new FindingLog(*new raw_fd_ostream(
+      STDERR_FILENO, /*shouldClose=*/false, /*unbuffered=*/true));
+  return Log;
+}
+
+bool FindingLog::insert(uint64_t Key) {
+  const std::lock_guard<std::mutex> Lock(Mutex);
+  return Keys.insert(Key).second;
+}
+
+void FindingLog::print(StringRef Text) {
+  const std::lock_guard<std::mutex> Lock(Mutex);
+  ++NumPrinted;
+  OS << Text;
+}
+
+uint64_t FindingLog::getNumPrinted() const {
+  const std::lock_guard<std::mutex> Lock(Mutex);
+  return NumPrinted;
+}
 
 /// This runs after the program's own destructors, which may launch kernels.
 [[gnu::destructor]] static void failAtExit() {
+  const uint64_t NumFindings = FindingLog::ofProcess().getNumPrinted();
   if (!NumFindings)
     return;
   std::fflush(nullptr);
   std::fprintf(stderr, "virtual GPU: the checker found %" PRIu64 " error%s\n",
-               NumFindings.load(), NumFindings == 1 ? "" : "s");
+               NumFindings, NumFindings == 1 ? "" : "s");
   std::_Exit(EXIT_FAILURE);
 }
 
 bool Report::isNew(Finding Kind, Site First, Site Second) {
+  assert(!((First | Second) >> SiteBits) && "a site does not fit in the key");
   const uint64_t Key =
       (static_cast<uint64_t>(Kind) << SiteBits | std::min(First, Second))
           << SiteBits |
       std::max(First, Second);
-  if (!Seen.insert(Key).second)
-    return false;
-  static std::mutex Mutex;
-  static DenseSet<uint64_t> &SeenInProcess = *new DenseSet<uint64_t>;
-  const std::lock_guard<std::mutex> Lock(Mutex);
-  return SeenInProcess.insert(Key).second;
+  return Seen.insert(Key).second && Log.insert(Key);
 }
 
 static StringRef getTitle(Finding Kind) {
@@ -58,12 +74,11 @@ static StringRef getTitle(Finding Kind) {
 }
 
 void Report::print(Finding Kind, ArrayRef<std::string> Lines) const {
-  ++NumFindings;
   std::string Text =
       ("virtual GPU: " + getTitle(Kind) + " in kernel " + Kernel + "\n").str();
   for (const std::string &Line : Lines)
     Text += "  " + Line + "\n";
-  std::fputs(Text.c_str(), stderr);
+  Log.print(Text);
 }
 
 std::string omp::target::vgpu::describeThread(uint64_t TeamId,

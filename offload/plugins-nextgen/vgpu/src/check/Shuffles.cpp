@@ -37,6 +37,8 @@ void ShuffleCheck::meet(const Warp &W, LaneMask Lanes) {
 }
 
 void ShuffleCheck::readLane(const Thread &T, unsigned Source, bool IsActive) {
+  assert((!IsActive || T.Partners & getLaneBit(Source)) &&
+         "the lane was not at the meeting");
   pass(T, 0,
        IsActive ? Threads[T.Parent->Lanes[Source].Index].Offered : T.Where);
 }

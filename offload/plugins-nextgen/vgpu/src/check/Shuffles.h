@@ -20,8 +20,8 @@
 #ifndef OFFLOAD_PLUGINS_NEXTGEN_VGPU_CHECK_SHUFFLES_H
 #define OFFLOAD_PLUGINS_NEXTGEN_VGPU_CHECK_SHUFFLES_H
 
-#include "Machine.h"
 #include "Report.h"
+#include "machine/Threads.h"
 
 #include "llvm/ADT/DenseMap.h"
 
@@ -37,8 +37,9 @@ public:
 
   void startTeam(const Team &T);
 
-  /// Hand over the taint of an argument. A result, and the value of a shuffle,
-  /// count as the first.
+  /// Hand over the taint of a call's argument to the callee, which takes it. A
+  /// returned value, and the operand and the result of a shuffle, travel as
+  /// argument 0.
   void pass(const Thread &T, unsigned Argument, Taint Value);
   Taint take(const Thread &T, unsigned Argument);
 

@@ -16,7 +16,6 @@
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/TargetRegistry.h"
-#include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -44,15 +43,9 @@ struct ErrorCollector : DiagnosticHandler {
 
 static Expected<std::unique_ptr<TargetMachine>>
 createTargetMachine(const Module &M, unsigned OptLevel) {
-#ifdef LIBOMPTARGET_JIT_NVPTX
-  static std::once_flag Initialized;
-  std::call_once(Initialized, [] {
-    LLVMInitializeNVPTXTargetInfo();
-    LLVMInitializeNVPTXTarget();
-    LLVMInitializeNVPTXTargetMC();
-    LLVMInitializeNVPTXAsmPrinter();
-  });
-#endif
+  static std::once_flag Registered;
+  std::call_once(Registered, omp::target::registerBackEnd,
+                 Triple(M.getTargetTriple()));
   std::string Problem;
   const Target *NVPTX =
       TargetRegistry::lookupTarget(M.getTargetTriple(), Problem);

@@ -12,7 +12,7 @@
 
 #include "Reader.h"
 #include "Translator.h"
-#include "check/Instrument.h"
+#include "ir/Values.h"
 
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"

@@ -6,7 +6,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Lowering.h"
 #include "Translator.h"
 
 #include "llvm/ADT/StringSwitch.h"

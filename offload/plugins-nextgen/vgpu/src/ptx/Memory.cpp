@@ -12,8 +12,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Lowering.h"
 #include "Translator.h"
+#include "ir/Conventions.h"
 
 #include "llvm/ADT/StringSwitch.h"
 

@@ -121,7 +121,8 @@ public:
         File = parseNumber();
         Line = parseLastNumberOfLine();
       } else if (Token == ".pragma" || Token == ".callprototype") {
-        // A call's own parameters say as much as its prototype does.
+        // Skip the prototype of an indirect call: the translator takes the
+        // types from the call's own parameters.
         skipThrough(';');
       } else if (Token.starts_with(".")) {
         parseVariables(Linkage::Internal, Result.Variables);

@@ -20,10 +20,6 @@
 
 namespace llvm::omp::target::vgpu::ptx {
 
-/// The reader leaves an instruction that it does not know as inline assembly:
-/// this comment, and then the opcode.
-inline constexpr StringLiteral UnknownMarker = "; unknown ";
-
 /// Read \p Units of PTX, and link them. PTX does not say whether a parameter is
 /// an integer or a float, so the functions that no unit defines take their
 /// types from \p Source, the IR that the PTX was made of, if that is given.

@@ -11,8 +11,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Lowering.h"
 #include "Translator.h"
+#include "ir/Values.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -223,7 +223,7 @@ void Translator::translateConversion() {
 
   Value *Result = nullptr;
   if (From.isReal()) {
-    // This saturates with the modifier or without.
+    // A conversion from a float to an integer saturates even without `.sat`.
     take("sat");
     Result = B.CreateIntrinsic(getType(To),
                                To.isSigned() ? Intrinsic::fptosi_sat

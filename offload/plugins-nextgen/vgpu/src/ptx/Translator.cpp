@@ -7,8 +7,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Translator.h"
-#include "Lowering.h"
-#include "Reader.h"
+#include "Variables.h"
+#include "ir/Conventions.h"
+#include "ir/Values.h"
 
 #include "llvm/IR/InlineAsm.h"
 
@@ -254,7 +255,8 @@ void Translator::translateCall() {
   if (!Direct)
     Callee = read(Target, B.getPtrTy());
   const bool ReturnsScalar = !Ty->getReturnType()->isVoidTy();
-  // A function of the host has floats among its parameters.
+  // PTX passes floats as integers, but a function that only the host defines,
+  // such as one of libdevice's, was declared with its real type. Call it so.
   if (Direct && Direct->arg_size() == Ty->getNumParams() &&
       Direct->getReturnType()->isVoidTy() != ReturnsScalar)
     Ty = Direct->getFunctionType();
@@ -384,7 +386,8 @@ void Translator::write(const Operand &To, Value *V, bool IsSigned) {
 
 Value *Translator::callNVVM(const Twine &Name, Type *Ty,
                             ArrayRef<Value *> Arguments) {
-  // A declaration of the wrong type would make the whole module invalid.
+  // A refused instruction may have operands of the wrong types, and declaring
+  // the intrinsic with those would make the whole module invalid.
   if (IsRefused)
     return PoisonValue::get(Ty->isVoidTy() ? B.getInt1Ty() : Ty);
   const SmallVector<Type *> Types(

@@ -31,9 +31,6 @@ FunctionType *getFunctionType(const Variable *Result,
                               ArrayRef<const Variable *> Parameters,
                               LLVMContext &Context);
 
-/// Add \p V, which is in shared, global or constant memory, to \p M.
-Expected<GlobalVariable *> createGlobal(const Variable &V, Module &M);
-
 class Translator {
 public:
   /// Gives the debug location of a statement.

@@ -1,0 +1,224 @@
+//===- Machine.cpp - Runs the threads of a launch -------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Teams start in the order of their numbers, as resident ones finish. Warps
+// that can run wait in a queue. With a seed, the next warp, the order of its
+// lanes and the length of its turn are drawn at random.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Machine.h"
+#include "Faults.h"
+
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/MathExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+#include <cstring>
+
+using namespace llvm;
+using namespace llvm::omp::target::vgpu;
+
+/// What shared memory holds when a launch starts, so that code which counts on
+/// zeros fails here as it would on a GPU.
+static constexpr int Garbage = 0xA5;
+
+thread_local Machine *Machine::Active = nullptr;
+
+Machine::Machine(const Launch &Request, Arena &Memory)
+    : Request(Request), Memory(Memory), Random(Request.Seed.value_or(0)) {
+  const uint64_t NumThreads = getVolume(Request.Threads);
+  assert(NumThreads && NumThreads <= MaxTeamSize && getVolume(Request.Teams) &&
+         "checkLimits refuses this grid");
+  assert((Request.Kind.WarpSize == 32 || Request.Kind.WarpSize == 64) &&
+         "no GPU has warps of this size");
+  assert(Request.SharedSize <= Arena::SharedSize &&
+         "the shared memory of teams would overlap");
+  Resident.resize(std::min<uint64_t>({getVolume(Request.Teams), Arena::MaxTeams,
+                                      Arena::MaxThreads / NumThreads}));
+
+  using namespace support::endian;
+  for (size_t D = 0; D != 3; ++D) {
+    write16le(&Packets.Dispatch[4 + 2 * D], Request.Threads[D]);
+    write32le(&Packets.Dispatch[12 + 4 * D],
+              Request.Threads[D] * Request.Teams[D]);
+    write32le(&Packets.Hidden[4 * D], Request.Teams[D]);
+    write16le(&Packets.Hidden[12 + 2 * D], Request.Threads[D]);
+  }
+}
+
+void Machine::runThread() {
+  Machine &Self = get();
+  Self.Request.Code.Entry(Self.Request.Arguments);
+  Self.Current->Parent->Live &= ~getLaneBit(Self.Current->Lane);
+  Self.IdlePolls = 0;
+  Self.suspend();
+  llvm_unreachable("an exited thread was resumed");
+}
+
+void Machine::fail(const Twine &Message) {
+  Failure = ("team " + Twine(getTeam().Id) + ", thread " + Twine(Current->Id) +
+             ": " + Message)
+                .str();
+  suspend();
+  llvm_unreachable("a failed thread was resumed");
+}
+
+void Machine::failOverflow() {
+  fail("stack overflow: a thread has " +
+       Twine((Arena::StackSize - HostStackSize) >> 10) + " KiB");
+}
+
+void Machine::failAtFault(int Signal, const void *Address) {
+  Machine &Self = *Active;
+  if (!Self.Current)
+    return;
+  // fail() switches to the scheduler, so the signal handler never returns.
+  if (Signal == SIGFPE)
+    Self.fail("integer division by zero, or one that overflows");
+  if (Signal == SIGILL)
+    Self.fail("illegal instruction");
+  if (Self.Memory.isStackOf(Self.Current->Index, Address))
+    Self.failOverflow();
+  Self.fail("memory fault at address 0x" +
+            Twine::utohexstr(reinterpret_cast<uintptr_t>(Address)) +
+            (Self.Watcher ? "" : "; LIBOMPTARGET_VGPU_CHECK=1 tells more"));
+}
+
+void Machine::yield() {
+  Current->Parent->Polling |= getLaneBit(Current->Lane);
+  suspend();
+}
+
+void Machine::startTeam(Team &T) {
+  const unsigned WarpSize = Request.Kind.WarpSize;
+  const unsigned NumThreads = T.Threads.size();
+  assert(!T.LiveWarps && "the slot's last team is still running");
+  T.Id = NextTeam++;
+  T.LiveWarps = T.Warps.size();
+  for (unsigned First = 0; First < NumThreads; First += WarpSize) {
+    Warp &W = T.Warps[First / WarpSize];
+    W.Parent = &T;
+    W.Lanes = &T.Threads[First];
+    W.Live = maskTrailingOnes<LaneMask>(std::min(WarpSize, NumThreads - First));
+    forEachLane(W.Live, [&](unsigned Lane) {
+      Thread &New = W.Lanes[Lane];
+      New.Parent = &W;
+      New.Id = First + Lane;
+      New.Lane = Lane;
+      New.Index = T.Slot * NumThreads + New.Id;
+      New.Context.start(Memory.getStackTop(New.Index), runThread);
+    });
+    makeReady(W, W.Live);
+  }
+  if (Watcher)
+    Watcher->startTeam(T);
+}
+
+void Machine::makeReady(Warp &W, LaneMask Lanes) {
+  assert(!(Lanes & ~W.Live) && "an exited lane cannot run again");
+  W.Ready |= Lanes;
+  enqueue(W);
+}
+
+void Machine::enqueue(Warp &W) {
+  if (!W.IsQueued)
+    Queue.push_back(&W);
+  W.IsQueued = true;
+}
+
+Warp &Machine::dequeue() {
+  if (Request.Seed)
+    std::swap(Queue.front(), Queue[Random() % Queue.size()]);
+  Warp &W = *Queue.front();
+  Queue.pop_front();
+  assert(W.IsQueued && W.Live && "the queue holds a stale warp");
+  return W;
+}
+
+void Machine::runReadyLanes(Warp &W) {
+  auto Run = [&](unsigned Lane) {
+    Current = &W.Lanes[Lane];
+    if (!Failure)
+      Scheduler.switchTo(Current->Context);
+    Current = nullptr;
+  };
+  const LaneMask Lanes = std::exchange(W.Ready, 0);
+  if (!Request.Seed) {
+    forEachLane(Lanes, Run);
+    return;
+  }
+  SmallVector<unsigned, 64> Order;
+  forEachLane(Lanes, [&](unsigned Lane) { Order.push_back(Lane); });
+  llvm::shuffle(Order.begin(), Order.end(), Random);
+  for_each(Order, Run);
+}
+
+/// Whether each live lane of \p W is in exactly one of the warp's sets.
+[[maybe_unused]] static bool accountsForEachLane(const Warp &W) {
+  LaneMask Seen = 0;
+  for (const LaneMask Set :
+       {W.Ready, W.Polling, W.Meeting, W.Converging, W.AtBarrier}) {
+    if (Seen & Set)
+      return false;
+    Seen |= Set;
+  }
+  return Seen == W.Live;
+}
+
+void Machine::takeTurn(Warp &W) {
+  // W.IsQueued stays set until the turn ends, so that makeReady does not queue
+  // the warp while it is running.
+  W.Ready |= std::exchange(W.Polling, 0);
+  do {
+    runReadyLanes(W);
+    if (Failure)
+      return;
+    resolve(W);
+    assert(accountsForEachLane(W) && "a lane is lost, or waits for two things");
+  } while (W.Ready && !W.Polling && (!Request.Seed || Random() % 4));
+  W.IsQueued = false;
+
+  Team &T = *W.Parent;
+  if (W.Ready || W.Polling)
+    enqueue(W);
+  else if (!T.LiveWarps && NextTeam < getVolume(Request.Teams))
+    startTeam(T);
+}
+
+Expected<Counts> Machine::run(Observer *Observing) {
+  assert(!NextTeam && "a machine runs only once");
+  Watcher = Observing;
+  if (Error Err = Memory.reserveStacks(getNumResidentThreads()))
+    return Err;
+  const uint64_t NumThreads = getVolume(Request.Threads);
+  for (auto [Slot, T] : enumerate(Resident)) {
+    T.Slot = Slot;
+    T.Shared = Memory.getShared(Slot);
+    std::memset(T.Shared, Garbage, Request.SharedSize);
+    T.Threads.resize(NumThreads);
+    T.Warps.resize(divideCeil(NumThreads, Request.Kind.WarpSize));
+    startTeam(T);
+  }
+
+  const SaveAndRestore Activate(Active, this);
+  const FaultCatcher Faults(failAtFault);
+  while (!Queue.empty()) {
+    takeTurn(dequeue());
+    if (Failure)
+      return createStringError(*Failure);
+    if (hasStalled())
+      return describeDeadlock(
+          "threads keep polling memory that stays the same");
+  }
+  if (any_of(Resident, [](const Team &T) { return T.LiveWarps; }))
+    return describeDeadlock("no thread can go on");
+  assert(NextTeam == getVolume(Request.Teams) && "a team never started");
+  return Totals;
+}
