@@ -27,6 +27,7 @@ add_library(OpenCLLinkLayer MODULE
   layer/Compile.cpp
   layer/Creation.cpp
   layer/Device.cpp
+  layer/Driver.cpp
   layer/DriverLink.cpp
   layer/Executable.cpp
   layer/Helpers.cpp

@@ -24,7 +24,8 @@ static constexpr size_t ChecksumOffset = 12;
 static constexpr size_t CheckedOffset = 16;
 static constexpr size_t CodeOffset = 32;
 
-/// Visit the fields of the description, which both directions share.
+/// Visit the fields of the description in order. encode() and decode() both use
+/// this, with a stream that writes or one that reads.
 template <typename StreamT, typename BinaryT>
 static void mapDescription(StreamT &S, BinaryT &B) {
   S.number(B.AddressBits);

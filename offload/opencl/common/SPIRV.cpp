@@ -92,7 +92,8 @@ private:
       Summary.SpecConstants[It->second] = C;
   }
 
-  // Any word may come as an id, and DenseMap reserves two.
+  // These are no DenseMaps: a damaged module may use any word as an id, and
+  // DenseMap reserves two keys.
   std::map<uint32_t, uint32_t> SpecIds;
   std::map<uint32_t, size_t> TypeSizes;
   std::map<uint32_t, StringRef> Imports;

@@ -21,7 +21,8 @@ using namespace llvm;
 using namespace llvm::opencl;
 
 namespace {
-/// The parameters that the three calls share.
+/// The parameters that clBuildProgram, clCompileProgram and clLinkProgram
+/// share.
 struct Request {
   cl_uint NumDevices;
   const cl_device_id *DeviceList;
@@ -54,7 +55,8 @@ using Inputs = std::vector<CodePtr>;
 using Step = function_ref<Outcome(const DeviceProfile &, const Inputs &)>;
 } // namespace
 
-/// Take \p Run for each device, but once for those that are alike.
+/// Call \p Run for each device. Devices with equal profiles and inputs share
+/// the outcome of one call.
 static std::vector<Outcome> runOnDevices(ArrayRef<cl_device_id> Devices,
                                          ArrayRef<Inputs> DeviceInputs,
                                          Step Run) {
@@ -98,7 +100,8 @@ static std::vector<Inputs> getOwnInputs(Program &P, const Request &R,
   std::vector<Inputs> Result;
   for (cl_device_id Device : R.Devices) {
     CodePtr Code = P.findBuild(Device)->Code;
-    // Any other binary has the options that it was made with.
+    // Bare bitcode or SPIR-V takes the options of this build. A binary in the
+    // layer's format keeps those that it was made with.
     if (Code->IsBare) {
       auto Copy = std::make_shared<DeviceCode>(*Code);
       Copy->DriverOptions = Options.ForDriver;
@@ -199,7 +202,8 @@ static cl_int CL_API_CALL compileProgram(
   return translateProgram(*P, R, BinaryKind::Object, Headers);
 }
 
-/// Gather what \p Programs have for \p Device: all have something, or none.
+/// Gather the code that \p Programs have for \p Device. OpenCL requires that
+/// either all of them have some, or none.
 static cl_int gatherInputs(ArrayRef<ProgramPtr> Programs, cl_device_id Device,
                            Inputs &Result) {
   for (const ProgramPtr &P : Programs) {

@@ -105,7 +105,8 @@ Outcome opencl::compileSource(const DeviceProfile &Device, StringRef Source,
       "-fdeclare-opencl-builtins", "-ffp-contract=on", "-ferror-limit", "50",
       // IR that is fit to be optimized, and that no pass has seen.
       "-O2", "-disable-llvm-passes",
-      // The linker takes prototypes and lines from this.
+      // opencl-link compares the types of symbols, and finds the lines for its
+      // errors, in the debug information.
       "-debug-info-kind=limited", "-dwarf-version=5",
       "-fdebug-compilation-dir=.",
       "-fdebug-prefix-map=" + VirtualFolder.str() + "=",

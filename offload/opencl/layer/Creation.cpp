@@ -30,7 +30,8 @@ static cl_program CL_API_CALL createWithSource(cl_context Context,
   for (cl_uint I = 0; I < Count; ++I) {
     StringRef Part = Lengths && Lengths[I] ? StringRef(Strings[I], Lengths[I])
                                            : StringRef(Strings[I]);
-    // Each may be a file, and Clang takes a byte order mark only at the start.
+    // Each string may be the text of a file, with a byte order mark. Clang
+    // takes one only at the start of the whole source.
     if (!P->Text.empty())
       Part.consume_front("\xEF\xBB\xBF");
     P->Text += Part;
@@ -46,7 +47,8 @@ static bool isConsumableIL(const DeviceProfile &Device, StringRef IL) {
     return false;
   if (judgeModule(Device, IL) == Verdict::Valid)
     return true;
-  // Drivers run much IL that breaks some rule, and it is ours that they get.
+  // Drivers accept much IL that spirv-val refuses. The driver only gets the
+  // linker's output, so the IL is good enough if the linker can read it.
   auto Code = std::make_shared<DeviceCode>();
   Code->Code = IL;
   return linkCode(Device, {Code}, BinaryKind::Object).Code != nullptr;
@@ -181,14 +183,16 @@ static cl_int CL_API_CALL releaseProgram(cl_program Handle) {
                                      : Driver.clReleaseProgram(Handle);
 }
 
-/// cl_khr_il_program's function would lead past the layer.
+/// The driver's clCreateProgramWithILKHR would make a program that the layer
+/// does not know of, so the application gets the layer's function in its place.
 static void *CL_API_CALL getExtensionFunction(cl_platform_id Platform,
                                               const char *Name) {
   void *Function =
       Driver.clGetExtensionFunctionAddressForPlatform(Platform, Name);
   if (!Function || StringRef(Name) != "clCreateProgramWithILKHR")
     return Function;
-  // A platform older than OpenCL 2.1 has only that function.
+  // Before OpenCL 2.1 the driver has no clCreateProgramWithIL for createWithIL
+  // to fall back on, and the layer serves none of its devices.
   std::string Version =
       queryText(Driver.clGetPlatformInfo, Platform, CL_PLATFORM_VERSION);
   return Version < "OpenCL 2.1" ? Function

@@ -115,7 +115,8 @@ std::vector<std::string> DeviceProfile::getSPIRVExtensions() const {
       {"cl_khr_subgroup_rotate", "SPV_KHR_subgroup_rotate"},
       {"cl_khr_work_group_uniform_arithmetic",
        "SPV_KHR_uniform_group_instructions"},
-      // This one does not, but its functions have no other form.
+      // cl_intel_subgroups does not promise its SPIR-V extension, but its
+      // functions cannot be translated without that.
       {"cl_intel_subgroups", "SPV_INTEL_subgroups"},
   };
   std::vector<std::string> Result;

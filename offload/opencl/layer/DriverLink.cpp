@@ -35,7 +35,8 @@ cl_program opencl::recompileWithDriver(Program &P,
     Headers.push_back(createFromSource(P.Context, Header.Source + "\n"));
     Names.push_back(Header.Name.c_str());
   }
-  // One call for all devices: a driver may forget the others at each.
+  // Compile for all devices in one call: a driver may drop what earlier calls
+  // compiled for other devices.
   std::vector<cl_device_id> Compiled;
   std::string Options;
   for (cl_device_id Device : Devices) {

@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Program.h"
+#include "Executable.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -88,7 +88,9 @@ cl_program opencl::buildWithDriver(cl_context Context,
       }))
     return buildFromIL(Context, Builds);
 
-  // A program has one IL for all devices, but a binary for each.
+  // The devices need different SPIR-V, but clCreateProgramWithIL takes one
+  // module for all. So build each alone, and join the driver's binaries into
+  // one program.
   std::vector<std::string> Binaries;
   for (DeviceBuild *B : Builds) {
     cl_program Single = buildFromIL(Context, B);

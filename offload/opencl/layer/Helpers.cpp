@@ -63,7 +63,8 @@ std::optional<std::string> opencl::findSPIRVTool(ArrayRef<StringRef> Names,
 
 std::optional<std::string> opencl::runHelper(Workspace &W,
                                              std::vector<std::string> Command) {
-  // The application's search path may lead to its driver's LLVM.
+  // The application's LD_LIBRARY_PATH may lead to its driver's libLLVM, which
+  // the tool would load in place of ours. Put the toolchain's folder first.
   std::vector<std::string> Variables;
   for (char **Variable = environ; Variable && *Variable; ++Variable) {
     StringRef Text = *Variable;

@@ -66,7 +66,8 @@ static cl_int CL_API_CALL retainKernel(cl_kernel Handle) {
 }
 
 static cl_int CL_API_CALL releaseKernel(cl_kernel Handle) {
-  // The entry goes first: once the driver is done, the handle may be reused.
+  // Erase the entry before the driver releases the kernel. After that, another
+  // thread may get the same handle for a new kernel.
   ProgramPtr Owner;
   {
     std::lock_guard<std::mutex> Lock(Kernels.Mutex);

@@ -16,8 +16,6 @@
 
 using namespace llvm::opencl;
 
-cl_icd_dispatch llvm::opencl::Driver;
-
 cl_int CL_API_CALL clGetLayerInfo(cl_layer_info Name, size_t Room, void *Value,
                                   size_t *Size) {
   Answer A{Room, Value, Size};
@@ -33,7 +31,8 @@ cl_int CL_API_CALL clInitLayer(cl_uint NumEntries, const cl_icd_dispatch *Next,
   constexpr size_t EntrySize = sizeof(void *);
   constexpr size_t LastNeeded =
       offsetof(cl_icd_dispatch, clSetProgramSpecializationConstant);
-  // If the layer were set up twice, it would call itself without end.
+  // Refuse a second call, as when OPENCL_LAYERS names the layer twice. Driver
+  // would then hold the layer's own functions, which would recurse without end.
   if (!Next || !OurNumEntries || !Ours ||
       NumEntries <= LastNeeded / EntrySize || Driver.clBuildProgram)
     return CL_INVALID_VALUE;

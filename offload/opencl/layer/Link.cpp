@@ -39,7 +39,8 @@ runLinker(const DeviceProfile &Device, std::vector<std::string> Arguments,
   for (const std::string &Extension : Device.getSPIRVExtensions())
     Arguments.push_back("--device-spirv-extension=" + Extension);
 
-  // A command line would limit the number of inputs.
+  // The inputs go in a response file, since a command line has a limited
+  // length.
   Workspace W(Log);
   std::string Inputs;
   raw_string_ostream OS(Inputs);

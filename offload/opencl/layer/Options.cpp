@@ -102,7 +102,8 @@ CompileOptions::parse(StringRef Text,
         Value = *++It;
       if (Value.empty() || (Letter == "-x" && Value != "spir"))
         return createStringError("'" + Letter + "' lacks a valid value");
-      // Joined, a value is neither an option nor the name of a response file.
+      // Pass the option and its value as one argument. As an argument of its
+      // own, Clang would read a value that starts with '@' as a response file.
       if (Letter != "-x")
         Result.ForClang.push_back((Letter + Value).str());
     } else if (Word.consume_front("-cl-std=")) {

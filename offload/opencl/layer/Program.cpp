@@ -52,12 +52,14 @@ bool Program::finish(ArrayRef<cl_device_id> On, ArrayRef<Outcome> Outcomes) {
     DeviceBuild &B = *findBuild(Device);
     B.Status = Result.Code ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
     B.Log = Result.Log;
-    // A binary is all that its program has, and can be built again.
+    // A failed step drops the code, unless the program was made from a binary:
+    // it has no source, so a later build needs that code.
     if (Result.Code || From != Origin::Binary)
       B.Code = Result.Code;
   }
 
-  // One kernel object serves every device, so those built before take part.
+  // A cl_kernel serves all devices of its program, so the driver's program is
+  // built anew for every runnable device, including those of earlier steps.
   SmallVector<DeviceBuild *> Runnable;
   for (DeviceBuild &B : Builds)
     if (B.isRunnable() && !B.Code->Kernels.empty())
@@ -106,7 +108,8 @@ struct ProgramRegistry {
 };
 } // namespace
 
-// Never freed: the driver may be gone by the time that we would.
+// Never freed: destroying a Program calls the driver, which may be unloaded
+// before static destructors run.
 static ProgramRegistry &Programs = *new ProgramRegistry;
 
 ProgramPtr opencl::makeProgram(cl_context Context, Origin From,
@@ -133,7 +136,9 @@ ProgramPtr opencl::findProgram(cl_program Handle) {
 }
 
 std::optional<cl_uint> opencl::countReferences(cl_program Handle, int Change) {
-  // This outlives the lock, as the driver calls the application when it frees.
+  // Declared before Lock, so that the program is destroyed after the mutex is
+  // released. The driver may then run a destructor callback of the
+  // application's, which would deadlock if it called the layer.
   ProgramPtr Last;
   std::lock_guard<std::mutex> Lock(Programs.Mutex);
   auto It = Programs.Entries.find(Handle);

@@ -6,10 +6,11 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The handle of a program of ours is a program of the driver that is never
-// built. So it is valid in any call that we do not see, and keeps its context
-// alive. The driver gets an executable as a second program, which the
-// application never sees; kernels are the driver's own, made from that.
+// The cl_program that the application gets from the layer is an empty program
+// of the driver's, which is never built. So it is valid in any call that the
+// layer does not intercept, and keeps its context alive. The linked SPIR-V goes
+// to the driver as a second program, Program::Executable, which the application
+// never sees. Kernels are the driver's own, made from that one.
 //
 // A handle that is not registered here is the driver's in every respect.
 //
@@ -18,25 +19,13 @@
 #ifndef OFFLOAD_OPENCL_LAYER_PROGRAM_H
 #define OFFLOAD_OPENCL_LAYER_PROGRAM_H
 
-#include "Tools.h"
+#include "Executable.h"
 
 #include <mutex>
 
 namespace llvm::opencl {
 
 enum class Origin { Source, IL, Binary, Link };
-
-struct DeviceBuild {
-  cl_device_id Device;
-  CodePtr Code = nullptr;
-  cl_build_status Status = CL_BUILD_NONE;
-  std::string Options = "";
-  std::string Log = "";
-
-  bool isRunnable() const {
-    return Status == CL_BUILD_SUCCESS && Code->isReadyToRun();
-  }
-};
 
 struct Program {
   Program(cl_program Handle, cl_context Context, Origin From,
@@ -52,8 +41,9 @@ struct Program {
   /// The source or the IL. It is set before the program is registered.
   std::string Text;
 
-  /// Guards all below. It is not held while a tool runs. It is while the driver
-  /// builds, and a callback from there may query the program.
+  /// Guards the members below. It is released while Clang or the linker runs,
+  /// but held while the driver builds Executable. It is recursive because the
+  /// driver may then call the application back, which may query this program.
   std::recursive_mutex Mutex;
   using Guard = std::lock_guard<std::recursive_mutex>;
   std::vector<DeviceBuild> Builds;
@@ -92,10 +82,6 @@ ProgramPtr findProgram(cl_program Handle);
 /// Change the reference count by \p Change, and return the new one. At zero the
 /// program is gone. For a handle that is not ours, there is none.
 std::optional<cl_uint> countReferences(cl_program Handle, int Change);
-
-/// Have the driver build the executables of \p Builds as one program. Its log
-/// goes to theirs. Returns null on failure.
-cl_program buildWithDriver(cl_context Context, ArrayRef<DeviceBuild *> Builds);
 
 } // namespace llvm::opencl
 

@@ -55,7 +55,8 @@ Outcome linkCode(const DeviceProfile &Device, ArrayRef<CodePtr> Inputs,
 
 enum class Verdict { Valid, Invalid, ForAnotherTarget };
 
-/// Check bitcode or SPIR-V that has no header of ours to vouch for it.
+/// Check bitcode or SPIR-V that the application gave as it is, and not in the
+/// format of Binary.h, whose checksum would show damage.
 Verdict judgeModule(const DeviceProfile &Device, StringRef Module);
 
 } // namespace llvm::opencl

@@ -98,7 +98,8 @@ static void inlineInto(Function &F, const InlinedSizes &Chosen) {
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallBase>(&I))
       Calls.push_back(Call);
-  // The last call comes first, so that a block is split near its end.
+  // Inline from the last call to the first. Inlining splits the block at the
+  // call and moves what follows, which is then short.
   while (!Calls.empty()) {
     CallBase *Call = Calls.pop_back_val();
     InlineFunctionInfo Info;
@@ -109,7 +110,8 @@ static void inlineInto(Function &F, const InlinedSizes &Chosen) {
 }
 
 void opencl::inlineCalls(Module &M) {
-  // Each inlined instruction would otherwise list all the calls that led to it.
+  // With debug information, each inlined instruction would carry the whole
+  // chain of calls that led to it. The driver gets none of that anyway.
   StripDebugInfo(M);
   for (Function &F : M)
     if (!F.isDeclaration())

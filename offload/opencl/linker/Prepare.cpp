@@ -66,9 +66,9 @@ static void dropEmptyArrayTypes(Module &M) {
   }
 }
 
-/// IR that came from SPIR-V has each decoration twice: in its own terms, and as
-/// metadata. The second would repeat the first, or state a linkage that is
-/// past.
+/// IR that came from SPIR-V has each decoration twice: as an attribute or a
+/// linkage, and as spirv.Decorations metadata. Translated back, the metadata
+/// would repeat the decoration, or export a symbol that is now internal.
 static void dropCopiedDecorations(Module &M) {
   unsigned Kind = M.getMDKindID("spirv.Decorations");
   for (GlobalObject &GO : M.global_objects()) {
@@ -80,8 +80,9 @@ static void dropCopiedDecorations(Module &M) {
       I.setMetadata(Kind, nullptr);
 }
 
-/// A variable may not be a part of a constant in SPIR-V, but an operation on
-/// its address may. The range is there to keep that operation from folding.
+/// In SPIR-V a variable cannot be a member of a constant aggregate, but an
+/// operation on its address can. So wrap each in a getelementptr of offset
+/// zero. Its `inrange` only keeps LLVM from folding that away.
 static Constant *wrapAddresses(Constant *C, const DataLayout &Layout) {
   auto *Aggregate = dyn_cast<ConstantAggregate>(C);
   if (!Aggregate || isa<ConstantVector>(C))
@@ -105,8 +106,8 @@ static Constant *wrapAddresses(Constant *C, const DataLayout &Layout) {
   return ConstantStruct::get(cast<StructType>(C->getType()), Parts);
 }
 
-/// The translator infers what a pointer points to. For a format it would infer
-/// the array, where SPIR-V asks for a character.
+/// The translator infers what a pointer points to. For the format of printf it
+/// would infer an array, where SPIR-V requires a pointer to a character.
 static void pointFormatsAtCharacters(Module &M) {
   Function *Printf = M.getFunction("printf");
   if (!Printf)

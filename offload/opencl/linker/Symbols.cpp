@@ -71,7 +71,8 @@ static Error checkAgreement(ArrayRef<std::unique_ptr<Module>> Units) {
   if (!Messages.empty())
     return toError(Messages);
   ForEachSymbol([&](const GlobalObject &GO, const GlobalObject *Best) {
-    // Each producer declares the built-in functions in its own way.
+    // Clang and the SPIR-V translator declare a built-in function with
+    // different types, which is no mismatch in the program.
     bool MayBeBuiltIn = Best->isDeclaration() && GO.getName().starts_with("_");
     if (Best == &GO || MayBeBuiltIn || GO.getName() == "printf" ||
         haveCompatibleTypes(GO, *Best))

@@ -122,7 +122,8 @@ private:
 
 static const DISubroutineType *getSourceType(const Function &F) {
   const DISubprogram *SP = F.getSubprogram();
-  // With line tables alone, the list lacks even the result.
+  // Debug information with only line tables has an empty list of types. A real
+  // one has at least the result's.
   return SP && SP->getType() && SP->getType()->getTypeArray().size()
              ? SP->getType()
              : nullptr;

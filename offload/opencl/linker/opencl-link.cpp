@@ -179,7 +179,8 @@ static Expected<std::string> produceOutput() {
 
 int main(int Argc, char **Argv) {
   InitLLVM Init(Argc, Argv);
-  // If the application ignores it, so would we, and lose our tools' statuses.
+  // An ignored SIGCHLD is inherited from the application, and would leave no
+  // exit status of llvm-spirv or spirv-val to wait for.
   std::signal(SIGCHLD, SIG_DFL);
   cl::HideUnrelatedOptions(Category);
   cl::ParseCommandLineOptions(Argc, Argv, "The linker of the OpenCL layer\n");
