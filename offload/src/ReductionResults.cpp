@@ -17,7 +17,7 @@
 using namespace llvm;
 using llvm::omp::target::plugin::ScratchPoolTy;
 
-/// What device allocators guarantee.
+/// The alignment that the block has, on any device. No item can get more.
 static constexpr uint64_t MaxAlignment = 256;
 
 static ScratchPoolTy &getScratch(DeviceTy &Device) {
@@ -70,8 +70,9 @@ bool ReductionResultsTy::isPrivateToLaunch(uint32_t Argument) const {
       Device.RTL->isRecordingOrReplaying())
     return false;
 
-  // Another argument may be a pointer to the variable, or a lambda's capture of
-  // it, and a mapper may map anything.
+  // The variable must be mapped as usual if the kernel can reach it in another
+  // way: through an argument that points to it, through a lambda that captures
+  // it, or through a mapper, which may map anything.
   auto Overlaps = [&](void *Other, int64_t OtherSize) {
     const int64_t Distance =
         omp::target::getPtrDiff(/*End=*/Other, /*Begin=*/Variable);

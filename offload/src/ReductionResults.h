@@ -30,7 +30,8 @@ public:
   /// Have the variables updated once the launch is complete.
   int receive();
 
-  /// What takes the place of the launch's ArgBasePtrs and ArgTypes.
+  /// The arrays to launch with, in place of ArgBasePtrs and ArgTypes. In them
+  /// each variable of the block is a literal, its address in the block.
   void **getBases() { return Items.empty() ? Args.ArgBasePtrs : Bases.data(); }
   int64_t *getTypes() { return Items.empty() ? Args.ArgTypes : Types.data(); }
 

@@ -6,9 +6,10 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A thread differs from its team when it runs a task or a nested region, or has
-// set an ICV in a parallel region. All of that is kept in shared memory and on
-// the stack. A full GPU has some 250,000 threads, too many for the heap.
+// A thread needs state of its own, apart from its team's, when it runs a task
+// or a nested region, or has set an ICV in a parallel region. That state is
+// kept in shared memory and on the stack. A full GPU has some 250,000 threads,
+// too many for each to take a block from the heap.
 //
 //===----------------------------------------------------------------------===//
 
@@ -37,8 +38,8 @@ struct ThreadICVsTy {
 enum : uint16_t {
   InOwnEnvironment = 1,
   HasOwnICVs = 2,
-  /// The bits from this one on count the thread's nested parallel regions. No
-  /// stack holds more of those than fit.
+  /// The bits from this one on count the thread's nested parallel regions. They
+  /// cannot overflow: the thread would run out of stack first.
   OneNestedLevel = 4,
 };
 
@@ -52,7 +53,7 @@ inline uint32_t getThreadStatus() {
              : 0;
 }
 
-/// Whether the calling thread differs from its team.
+/// Whether the calling thread has state of its own.
 inline bool hasThreadState() { return getThreadStatus(); }
 
 inline uint32_t getNestedLevels() { return getThreadStatus() / OneNestedLevel; }

@@ -7,10 +7,9 @@
 //===----------------------------------------------------------------------===//
 //
 // What Flang calls for array assignment, for contiguous copies of arguments,
-// for
-// powers of complex numbers, and to stop. Elements are copied as bytes: Flang
-// refuses an assignment on a GPU that takes more. The functions are weak, so
-// that a program may link a build of the whole runtime.
+// for powers of complex numbers, and to stop. Elements are copied as bytes: on
+// a GPU, Flang refuses to assign a type that needs more than that. The
+// functions are weak, so that a program may link a build of the whole runtime.
 //
 //===----------------------------------------------------------------------===//
 
@@ -45,7 +44,7 @@ struct Descriptor {
   uint8_t Attribute;
   uint8_t HasAddendum;
 
-  /// One for each rank follows the fields.
+  /// The dimensions follow the fields above in memory, Rank of them.
   Dimension &dim(unsigned I) {
     return reinterpret_cast<Dimension *>(this + 1)[I];
   }
@@ -60,7 +59,8 @@ struct Descriptor {
     return Size;
   }
 
-  /// Element number \p Index in Fortran's order. A scalar stands for all.
+  /// The element at \p Index in column-major order. A scalar gives itself for
+  /// any index, which is how it is assigned to a whole array.
   char *at(int64_t Index) const {
     char *Element = Base;
     for (unsigned I = 0; I != Rank; ++I) {
@@ -105,7 +105,8 @@ char *allocate(uint64_t Size, const char *File, int Line) {
   return static_cast<char *>(Memory);
 }
 
-/// Only strings differ in size. A shorter one is padded with blanks.
+/// Copy one element of \p To. \p FromSize differs from its size only for
+/// strings, which are cut or padded with blanks.
 void copyElement(const Descriptor &To, char *Element, const char *From,
                  uint64_t FromSize) {
   const uint64_t Width = To.Type == Descriptor::Character32   ? 4
@@ -129,7 +130,7 @@ void copyElements(const Descriptor &To, const Descriptor &From,
     return;
   }
 
-  // They overlap.
+  // The two sides may overlap, so the source is copied to a buffer first.
   alignas(16) char Small[128];
   const uint64_t Needed = Size * Bytes;
   char *Saved = Needed <= sizeof(Small) ? Small : allocate(Needed, File, Line);
@@ -150,7 +151,7 @@ void assign(Descriptor &To, const Descriptor &From, bool KeepsLength,
   if (!To.Base && To.Rank != From.Rank)
     fail("a scalar is assigned to an array that is not allocated", File, Line);
 
-  // The source may be a part of the old array.
+  // Free the old array only at the end: \p From may be a section of it.
   char *Old = To.Base;
   uint64_t Bytes = To.ElementSize = ElementSize;
   for (unsigned I = 0; I != To.Rank; ++I) {

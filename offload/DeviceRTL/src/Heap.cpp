@@ -31,14 +31,14 @@ using namespace ompx;
 
 namespace {
 
-/// Stands before the bytes that the program gets.
+/// The header of a block, just before the bytes that malloc returns.
 struct alignas(allocator::ALIGNMENT) BlockTy {
   uint64_t NumUnits;
 };
 
 constexpr uint64_t Unit = DeviceHeapHeaderTy::Unit;
 constexpr uint64_t NoGap = ~uint64_t(0);
-/// The first ring is this part of the heap.
+/// The ring starts as the first 1/RingsInHeap of the heap.
 constexpr uint64_t RingsInHeap = 16;
 
 uint64_t min(uint64_t X, uint64_t Y) { return X < Y ? X : Y; }
@@ -104,7 +104,8 @@ uint64_t findNextGap(uint64_t Ring, uint64_t Count) {
   uint64_t Start = findGap(Place, Ring, Count);
   if (Start == NoGap)
     Start = findGap(0, Ring, Count);
-  // Spare the next thread the units that this one had to pass.
+  // Advance the counter past the gap, so that the next thread does not search
+  // the taken units that this one has just passed.
   if (Start != NoGap && Start != Place)
     atomic::max(Counter, Ticket + (Start + Ring - Place) % Ring + Count,
                 atomic::relaxed);
@@ -119,7 +120,8 @@ void *allocator::takeFromHeap(uint64_t Bytes) {
   const uint64_t Total = getHeap().Size / Unit;
   const uint64_t FirstRing = Total / RingsInHeap + 1;
   const uint64_t Count = (sizeof(BlockTy) + Bytes + Unit - 1) / Unit;
-  // Few blocks of this size fit, and they fit best from the heap's start on.
+  // A large block skips the ring and takes the first gap in the heap. Drawing
+  // places from the counter would leave gaps too small for another large one.
   const bool IsLarge = Count > FirstRing / RingsInHeap;
   for (;;) {
     uint64_t *Doublings = &getHeader().Doublings;

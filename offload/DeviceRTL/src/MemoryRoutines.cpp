@@ -7,7 +7,8 @@
 //===----------------------------------------------------------------------===//
 //
 // Every predefined allocator takes global memory, which all threads can reach.
-// The routines are weak, since programs have had to define their own.
+// The routines are weak: stock's runtime lacks them, so a program may have
+// defined its own.
 //
 //===----------------------------------------------------------------------===//
 
@@ -69,7 +70,8 @@ void release(void *Ptr) {
 
 extern "C" {
 
-// An allocator is as wide as a pointer in omp.h, and is not in Types.h.
+// omp_allocator_handle_t is as wide as a pointer in omp.h, which programs use,
+// but narrower in Types.h. These definitions must match the programs' calls.
 using HandleTy = uintptr_t;
 
 [[gnu::weak]] void *omp_alloc(uint64_t Size, HandleTy) {

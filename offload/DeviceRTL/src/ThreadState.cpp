@@ -26,8 +26,9 @@ namespace ompx::state {
     ThreadICVs[mapping::MaxThreadsPerTeam];
 #pragma omp allocate(ThreadICVs) allocator(omp_pteam_mem_alloc)
 
-/// Only takeOwnICVs names ThreadICVs, and the others go through this address.
-/// So a kernel that sets no ICV spends no shared memory on them.
+/// The address of ThreadICVs. Only takeOwnICVs names that array, and getOwnICVs
+/// reads this. So a kernel that sets no ICV has no reference to the array, and
+/// the link drops it from the kernel's shared memory.
 uintptr_t SHARED(ThreadICVsAddress);
 
 } // namespace ompx::state
@@ -51,8 +52,8 @@ static void setSchedule(state::ThreadICVsTy &ICVs, uint32_t Kind, int Chunk) {
 state::ThreadICVsTy *state::getOwnICVs() {
   if (OMP_LIKELY(!(getThreadStatus() & HasOwnICVs)))
     return nullptr;
-  // Other threads may be storing the same address, and the runtime's atomics
-  // take only integers.
+  // The load is atomic because other threads may be storing the same address in
+  // takeOwnICVs. It is of an integer because atomic::load takes no pointer.
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   return reinterpret_cast<ThreadICVsTy *>(
              atomic::load(&ThreadICVsAddress, atomic::relaxed)) +
@@ -60,7 +61,8 @@ state::ThreadICVsTy *state::getOwnICVs() {
 }
 
 state::ThreadICVsTy *state::takeOwnICVs() {
-  // Outside of regions and tasks, there is nobody to keep a change from.
+  // Outside parallel regions and tasks, the thread sets the team's ICVs, which
+  // later regions must inherit.
   if (!config::mayUseThreadStates() ||
       (!hasThreadState() && !TeamState.ICVState.LevelVar))
     return nullptr;

@@ -23,8 +23,8 @@
 
 using namespace llvm;
 
-/// \p Word as the lane \p Source has it, for GFX7, where a wave can only read
-/// from one lane at a time.
+/// The value that \p Word has in the lane \p Source. GFX7 has no ds_bpermute,
+/// and readlane takes one source for the whole wave, so this tries all 64.
 static Value *readFromLane(IRBuilderBase &B, Value *Word, Value *Source) {
   Value *Result = B.getInt32(0);
   for (unsigned Lane = 0; Lane != 64; ++Lane)
@@ -49,7 +49,7 @@ static Value *shiftInRow(IRBuilderBase &B, const CallInst &DPP) {
       readFromLane(B, DPP.getOperand(1), Source), B.getInt32(0));
 }
 
-/// What stands for \p Call on \p Chip, or null if it does itself.
+/// The value that replaces \p Call on \p Chip, or null if the call can stay.
 static Value *specialize(IntrinsicInst &Call, const MCSubtargetInfo &Chip) {
   IRBuilder<> B(&Call);
   switch (Call.getIntrinsicID()) {
@@ -71,7 +71,8 @@ PreservedAnalyses AMDGPUSpecializeRuntimePass::run(Module &M,
                                                    ModuleAnalysisManager &) {
   if (!M.getModuleFlag("openmp-device"))
     return PreservedAnalyses::all();
-  // Only the program's functions know of -mwavefrontsize64.
+  // Copy the attributes from one of the program's kernels. The TargetMachine of
+  // the link does not know whether that was built with -mwavefrontsize64.
   const auto Model = find_if(M, [](const Function &F) {
     return F.hasFnAttribute("kernel") && F.hasFnAttribute("target-cpu");
   });

@@ -52,12 +52,13 @@ using FunctionSet = SmallSetVector<const Function *, 16>;
 
 /// The locks that a thread may hold at the end of a block, on one path.
 struct Holding {
-  /// Paths with more are taken to have this many.
+  /// The count stops here, so that walk() ends on a loop that takes locks.
   static constexpr int MaxLocks = 8;
 
   BasicBlock *Block = nullptr;
   int NumLocks = 0;
-  /// Trying this again does not add a lock, since its last try has failed.
+  /// The omp_test_lock that was the path's last lock call. If the path gets to
+  /// it again, that try has failed, and so NumLocks must not count it twice.
   const Instruction *LastTest = nullptr;
 
   bool operator<(const Holding &Other) const {
@@ -117,7 +118,8 @@ static void walk(BasicBlock &Start,
 static bool sharesLocksWithCaller(Function &F) {
   int Balance = 0;
   bool Shares = false;
-  // A release that comes first can hide in a block that also takes the lock.
+  // walk() sees only the count at the end of each block, and would miss a block
+  // that releases the caller's lock and then takes one.
   for (const Instruction &I : instructions(F)) {
     Balance += acquires(I) - (classify(I) == LockCall::Unset);
     Shares |= Balance < 0;
@@ -149,8 +151,9 @@ static void inlineHalvesOfSections(Module &M) {
   }
 }
 
-/// The functions in which a lane may wait for others. A parallel region does
-/// not count: one that several lanes start is nested, and has one thread.
+/// The functions in which a lane may wait for other lanes, at a barrier or a
+/// shuffle. __kmpc_parallel_51 is left out: if several lanes call it, the
+/// region is nested, has one thread, and passes no barrier.
 static FunctionSet findCollectives(const Module &M) {
   FunctionSet Result;
   for (const Function &F : M)
@@ -278,7 +281,9 @@ static void callInTurn(CallInst &Call) {
   B.CreateCondBr(B.CreateICmpEQ(B.CreateTrunc(First, B.getInt32Ty()), Lane),
                  Own, Latch);
 
-  // Without this, the loop would only compute whether the lane is active.
+  // The barrier is convergent, which keeps the lanes in the loop together.
+  // Without it the optimizer could move the call out of the loop, where all
+  // lanes would make it at once.
   B.SetInsertPoint(Latch);
   B.CreateIntrinsic(Intrinsic::amdgcn_wave_barrier, {}, {});
   Value *Rest = B.CreateAnd(Waiting, B.CreateSub(Waiting, B.getInt64(1)));
@@ -287,7 +292,9 @@ static void callInTurn(CallInst &Call) {
   Waiting->addIncoming(Rest, Latch);
 }
 
-/// Outlining a section gives it one exit, and puts its results in memory.
+/// Outline each section of \p F, put the call in the loop over the lanes, and
+/// inline it again. As a call, a section has one exit and returns its values
+/// through memory, which is what that loop needs.
 static void serializeSections(Function &F, const FunctionSet &Collectives) {
   const SectionFinder Sections(F, Collectives);
   SmallVector<Instruction *> Acquisitions;

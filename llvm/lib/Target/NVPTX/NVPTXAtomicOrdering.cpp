@@ -71,8 +71,10 @@ struct NVPTXAtomicOrdering : FunctionPass {
   }
 
   bool runOnFunction(Function &F) override {
-    // CUDA's atomic functions are relaxed, yet reach the IR as seq_cst. Only
-    // OpenMP is known to mean the ordering of a read-modify-write.
+    // CUDA's atomicAdd and its kin are relaxed, yet Clang emits them as
+    // seq_cst, and fences would slow them down. So a read-modify-write gets its
+    // fences only in OpenMP device code, where the ordering is the one that the
+    // program asked for.
     const bool OrderUpdates = F.getParent()->getModuleFlag("openmp-device");
     bool Changed = false;
     for (Instruction &I : make_early_inc_range(instructions(F))) {

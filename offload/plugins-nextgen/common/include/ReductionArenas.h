@@ -18,7 +18,7 @@ class DeviceImageTy;
 struct GenericDeviceTy;
 
 /// The memory from which a device's kernels take private copies that are too
-/// large for a stack. See llvm/Frontend/OpenMP/OMPGPUArrays.h.
+/// large for a stack. See llvm/lib/Frontend/OpenMP/OMPGPUCopies.h.
 class ReductionArenasTy {
 public:
   /// Tell \p Image where the arenas are that it has variables for, and allocate

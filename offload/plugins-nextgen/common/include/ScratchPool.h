@@ -41,18 +41,19 @@ public:
     bool IsReady;
   };
 
-  /// So much stays allocated between launches, at most.
+  /// The most bytes of idle blocks that the pool keeps between launches.
   static constexpr uint64_t MaxIdleBytes = 64 << 20;
 
   explicit ScratchPoolTy(GenericDeviceTy &Device) : Device(Device) {}
 
-  /// Make release keep blocks, which it otherwise frees.
+  /// Have release() keep blocks for later launches. By default it frees them.
   void enableReuse() { Reuses = true; }
 
   /// Take a block of at least \p Size bytes.
   Expected<BlockTy> acquire(KindTy Kind, uint64_t Size);
 
-  /// Tell the block's next user that it need not initialize it.
+  /// Note that the launch leaves the block as the next one needs it, so that
+  /// the next launch need not copy a launch environment into it.
   void markReady(void *Start);
 
   /// Give back a block that no operation uses any more.

@@ -35,7 +35,7 @@ Expected<ScratchPoolTy::BlockTy> ScratchPoolTy::acquire(KindTy Kind,
     Idle.erase(Best);
   } else {
     Lock.unlock();
-    // A grid that keeps growing should not need a new block each time.
+    // Round up, so that launches with slowly growing grids can reuse the block.
     if (Reuses && Size <= MaxIdleBytes)
       Result.Size = PowerOf2Ceil(Size);
     Expected<void *> Memory = Device.dataAlloc(
