@@ -15,9 +15,9 @@
 
 // A slot a team, of a double and a short; and the same in shared memory a warp.
 // CHECK: _combined_l{{[0-9]+}}_kernel_environment = {{.*}} i32 16, i32 -1 }
-// CHECK: @__omp_reduction_warps = internal addrspace(3) global [[[WARPS]] x i8]
 // CHECK: _inTeam_l{{[0-9]+}}_kernel_environment = {{.*}} i32 0, i32 0 }
 // CHECK: _generic_l{{[0-9]+}}_kernel_environment = {{.*}} i32 4, i32 -1 }
+// CHECK: @__omp_reduction_warps = internal addrspace(3) global [[[WARPS]] x i8]
 
 // CHECK-LABEL: define {{.*}}_combined_l
 // CHECK:         call void @__kmpc_gpu_parallel_kernel_init(

@@ -32,9 +32,9 @@ void integers(int A, int B, int C, unsigned D, unsigned E, int F, int G,
 }
 
 // CHECK-LABEL: define {{.*}}@others(
-// CHECK-NOT: llvm.nvvm.redux
+// CHECK-NOT: call i32 @llvm.nvvm.redux
 // CHECK: call i32 @__kmpc_gpu_shuffle_down(
-// CHECK-NOT: llvm.nvvm.redux
+// CHECK-NOT: call i32 @llvm.nvvm.redux
 void others(float A, long B, short C, int D, int E, int F) {
 #pragma omp parallel reduction(+ : A, B, C) reduction(* : D) reduction(&& : E) \
     reduction(own : F)

@@ -27,7 +27,7 @@ void reduce(int N, int *Any, int (&Few)[256], int (&Many)[1 << 20], Class &C) {
   // expected-remark@+2 {{Reduction of 'Any' uses a copy for each thread in global memory, which is slow: its operator and type have no atomic instruction.}}
   // expected-remark@+1 {{Reduction of 'C' uses a copy for each thread in global memory, which is slow: its class cannot be copied as bytes.}}
 #pragma omp target parallel reduction(+ : Few) reduction(* : Any[ : N]) reduction(keep : C)
-  Sum = Few[0]++;
+  Any[0] = Few[0]++;
 
 #pragma omp target
   {

@@ -20,7 +20,7 @@ void visitAll(int *Values) {
 
 // CHECK: _increment_l{{[0-9]+}}_kernel_environment = {{.*}} { i8 0, i8 1, i8 2,
 // CHECK: define {{.*}}_increment_l
-// CHECK: call void @__kmpc_parallel_51(
+// CHECK: call void @__kmpc_gpu_parallel_kernel_init(
 void increment(int *Values) {
 #pragma omp target
 #pragma omp teams loop

@@ -37,8 +37,15 @@ constexpr int N = 1000;
     EXPECT(std::equal(H, H + Size, Serial), true);                             \
   }
 
+static void add(long &Bin, long X) { Bin += X; }
+
+static void addTwice(long *Bins, int K, long X) {
+  add(Bins[K], X);
+  add(Bins[K], X);
+}
+
 int main() {
-  // REMARK-COUNT-12: Reduction of 'H' uses atomics in shared memory.
+  // REMARK-COUNT-16: Reduction of 'H' uses atomics in shared memory.
   COMPARE(int, +, H[K] += X; H[K]++; --H[K + 1]; H[K] -= I)
   COMPARE(unsigned char, +, H[K] = H[K] + X; H[K] = X + H[K]; H[K] = H[K] - 3)
   COMPARE(double, +, if (I % 2) H[K] += X; else H[K] -= 2)
@@ -51,9 +58,15 @@ int main() {
   COMPARE(unsigned, max, H[K] = H[K] >= X ? H[K] : X)
   COMPARE(float, max, H[K] = std::max(H[K], X); H[K] = __builtin_fmaxf(1, H[K]))
   COMPARE(double, min, if (H[K] > X) { H[K] = X; })
+  COMPARE(int, +, const int Old = H[K]; H[K] = Old + X)
+  COMPARE(long, +, addTwice(H + 1, K, X))
+  COMPARE(int, max, int &Bin = H[K]; [&] { Bin = std::max(Bin, X); }())
+  // Only the short circuit keeps the second update from a null pointer.
+  COMPARE(bool, &&, const int *P = I % 4 ? &K : nullptr; H[K] = H[K] && P;
+          H[K] = H[K] && *P % 3)
 
   // REMARK-COUNT-3: Reduction of 'H' uses a copy on each thread's stack, which is slow: line
-  COMPARE(int, +, const int Old = H[K]; H[K] = Old + X)
+  COMPARE(int, +, H[K] = H[K] + X + H[K] - H[K])
   COMPARE(
       int, max, if (X > H[K]) {
         H[K] = X - 1;

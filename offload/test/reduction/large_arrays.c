@@ -1,15 +1,12 @@
 // A million bins take no memory for each thread. Without an atomic, teams take
-// turns in a bounded arena, and a team that does not fit is an error.
+// turns in a bounded arena.
 
 // RUN: %libomptarget-compileopt-generic
 // RUN: env LIBOMPTARGET_REDUCTION_MEMORY=1400000 %libomptarget-run-generic | %fcheck-generic
 // RUN: env LIBOMPTARGET_REDUCTION_MEMORY=1400000 LIBOMPTARGET_VGPU_SEED=1 \
 // RUN:   %libomptarget-run-generic | %fcheck-generic
-// RUN: env LIBOMPTARGET_REDUCTION_MEMORY=500000 %libomptarget-run-fail-generic 2>&1 \
-// RUN:   | %fcheck-generic --check-prefix=FULL
 // REQUIRES: vgpu
 // CHECK: 4 checks, 0 failed
-// FULL: error: no room for {{[0-9]+}} bytes of private copies in a reduction. Use fewer threads, or raise LIBOMPTARGET_REDUCTION_MEMORY.
 
 #include "Inputs/check.h"
 

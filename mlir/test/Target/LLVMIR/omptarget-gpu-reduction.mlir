@@ -11,16 +11,17 @@ module attributes {llvm.target_triple = "nvptx64-nvidia-cuda", omp.is_gpu = true
     omp.yield(%sum : f64)
   }
 
-  // An SPMD kernel with a slot of 8 bytes for each team.
-  // CHECK: _sum_l{{[0-9]+}}_kernel_environment = {{.*}} i8 2, i32 0, i32 0, i32 0, i32 0, i32 8, i32 -1 }
+  // An SPMD kernel with one item for the grid: one f64, added.
+  // CHECK: _sum_l{{[0-9]+}}_kernel_environment = {{.*}} i8 2, i32 0, i32 0, i32 0, i32 0, i32 0, i32 0 }
   // CHECK-LABEL: define void @orphaned(
   // CHECK: call void @__kmpc_parallel_51({{.*}}, ptr @orphaned_omp_outlined, ptr @orphaned_omp_outlined_wrapper,
   // CHECK-LABEL: define weak_odr {{.*}}_sum_l{{[0-9]+}}(
   // CHECK: call void @__kmpc_gpu_parallel_kernel_init(
+  // CHECK: %[[GRID:.*]] = call ptr (...) @__omp_reduction_begin(i32 0, i32 0, i1 true)
+  // CHECK: %[[COPY:.*]] = call ptr (...) @__omp_reduction_item(ptr %[[GRID]], ptr %{{.*}}, i64 1, i64 8, i64 8, i32 1, i32 3, {{.*}} @__omp_combine
   // CHECK: call i32 @__kmpc_gpu_team_id()
-  // CHECK: call i32 @__kmpc_gpu_shuffle_down(
-  // CHECK: call void @__omp_combine(
-  // CHECK: call i32 @__kmpc_gpu_arrive_is_last(
+  // CHECK: load double, ptr %[[COPY]]
+  // CHECK: call void (...) @__omp_reduction_end(ptr %[[GRID]])
   llvm.func @sum(%s: !llvm.ptr) {
     %map = omp.map.info var_ptr(%s : !llvm.ptr, f64) map_clauses(tofrom) capture(ByRef) -> !llvm.ptr
     omp.target map_entries(%map -> %original : !llvm.ptr) {
@@ -53,8 +54,7 @@ module attributes {llvm.target_triple = "nvptx64-nvidia-cuda", omp.is_gpu = true
   }
 
   // CHECK-LABEL: define internal void @orphaned_omp_outlined(
-  // CHECK: call i32 @__kmpc_gpu_region_size()
-  // CHECK: call i32 @__kmpc_gpu_shuffle_down(
+  // CHECK: call ptr (...) @__omp_reduction_begin(i32 3, i32 0, i1 false)
   llvm.func @orphaned(%s: !llvm.ptr) attributes {omp.declare_target = #omp.declaretarget<device_type = (any), capture_clause = (to)>} {
     omp.parallel reduction(@add %s -> %copy : !llvm.ptr) {
       omp.terminator
