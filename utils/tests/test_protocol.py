@@ -43,8 +43,8 @@ int main(void) {
   return m != 99;
 }
 """
-# An array that is passed to a function takes the reduction's steps, and no atomics.
-ADD = "static void add(int *s) { s[0] += 1; }"
+# An array whose element is read for another takes the reduction's steps, and no atomics.
+ADD = "static void add(int *s) { s[0] += 1 + s[LENGTH - 1] / 9999; }"
 SMALL, LARGE = "-DLENGTH=1", "-DLENGTH=70"
 HARDWARE_BARRIER = r"@llvm\.nvvm\.barrier0\(|@llvm\.amdgcn\.s\.barrier\("
 WARP_BARRIER = r"@__kmpc_gpu_warp_barrier\("
