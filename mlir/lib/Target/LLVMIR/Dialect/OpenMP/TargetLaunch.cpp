@@ -65,11 +65,9 @@ offload::getTargetOptions(TargetOp op, llvm::IRBuilderBase &builder,
                                               options.ThreadLimit)
               : load(i32);
   }
-  if (teamsCondition) {
-    if (!options.NumTeams)
-      return op.emitError() << kTeamsCondition << " needs an omp.teams";
+  // An omp.teams without effects may have been erased.
+  if (teamsCondition && options.NumTeams)
     options.NumTeams = builder.CreateSelect(teamsCondition, options.NumTeams,
                                             builder.getInt32(1));
-  }
   return options;
 }
