@@ -17,12 +17,13 @@
 ! CHECK-DAG: %[[LIMIT:.*]] = fir.load %[[B]]
 ! CHECK-DAG: %[[WORD:.*]] = fir.load %[[C]]
 ! CHECK-DAG: %[[IF:.*]] = fir.convert %[[WORD]]
-! CHECK: omp.teams if(%[[IF]]) num_teams( to %[[TEAMS]] : i32) thread_limit(%[[LIMIT]] : i32)
+! CHECK: omp.teams num_teams( to %[[TEAMS]] : i32) if(%[[IF]]) thread_limit(%[[LIMIT]] : i32)
 ! CHECK: } {omp.max_threads = 0 : i32}
 subroutine any_expression(sizes, many)
   integer :: sizes(:), limit
   logical :: many
   !$omp target teams num_teams(maxval(sizes)) thread_limit(limit()) if(teams: many)
+  many = .false.
   !$omp end target teams
 end subroutine
 
