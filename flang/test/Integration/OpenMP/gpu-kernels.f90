@@ -22,7 +22,7 @@ subroutine combined(x, n, s)
 end subroutine
 
 ! CHECK-LABEL: define {{.*}}_histogram__l{{[0-9]+}}(
-! CHECK: atomicrmw add ptr {{.*}}, i32 1 monotonic
+! CHECK: atomicrmw add ptr {{.*}} monotonic, align 4, !omp.reduction
 subroutine histogram(bins)
   integer :: bins(256)
   !$omp target teams distribute parallel do reduction(+: bins)
