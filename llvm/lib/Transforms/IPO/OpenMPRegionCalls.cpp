@@ -10,9 +10,14 @@
 #include "llvm/Frontend/OpenMP/OMPRuntimeCalls.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/IPO/OpenMPOpt.h"
 
 using namespace llvm;
+
+static cl::opt<unsigned> MaxInlinedRegions(
+    "openmp-opt-max-inlined-regions", cl::Hidden, cl::init(8),
+    cl::desc("Inline no parallel region into a function that forks more."));
 
 bool omp::shouldSpecializeIndirectCall(Attributor &, const AbstractAttribute &,
                                        CallBase &Call, Function &) {
@@ -72,6 +77,25 @@ bool omp::dropUnusedWrappers(Module &M) {
         isa<ConstantPointerNull>(Fork->getWrapper()))
       continue;
     Fork->dropWrapper();
+    Changed = true;
+  }
+  return Changed;
+}
+
+bool omp::keepManyRegionsOutOfLine(Module &M) {
+  const SmallVector<ForkCall *> Forks = getLinkedForks(M);
+  DenseMap<const Function *, unsigned> NumForks;
+  for (ForkCall *Fork : Forks)
+    ++NumForks[Fork->getCaller()];
+
+  bool Changed = false;
+  for (ForkCall *Fork : Forks) {
+    Function *Region = Fork->getRegion();
+    if (!Region || Region->hasFnAttribute(Attribute::NoInline) ||
+        NumForks[Fork->getCaller()] <= MaxInlinedRegions)
+      continue;
+    Region->removeFnAttr(Attribute::AlwaysInline);
+    Region->addFnAttr(Attribute::NoInline);
     Changed = true;
   }
   return Changed;

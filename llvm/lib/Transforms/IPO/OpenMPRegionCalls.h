@@ -39,6 +39,11 @@ bool matchRegionTypes(Module &M);
 /// no kernel seems to own. Return whether \p M changed.
 bool dropUnusedWrappers(Module &M);
 
+/// The time that optimizers and assemblers take grows faster than the size of a
+/// function. So a function that forks many regions calls them, and does not
+/// have them inlined. Return whether \p M changed.
+bool keepManyRegionsOutOfLine(Module &M);
+
 } // namespace omp
 } // namespace llvm
 
