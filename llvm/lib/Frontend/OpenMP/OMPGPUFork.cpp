@@ -100,7 +100,11 @@ void gpu::emitFork(OpenMPIRBuilder &OMPBuilder, IRBuilderBase &B,
     for (auto [Index, Ty] : enumerate(Fields))
       Inside.push_back(B.CreateLoad(
           Ty, B.CreateStructGEP(ContextTy, Region->getArg(2), Index)));
+    // The body may use OMPBuilder's own builder, and leave it with a location
+    // in the region's scope.
+    const DebugLoc Outside = OMPBuilder.Builder.getCurrentDebugLocation();
     Body(Inside);
+    OMPBuilder.Builder.SetCurrentDebugLocation(Outside);
     B.CreateRetVoid();
   }
 
