@@ -26,6 +26,25 @@ func.func @scalars(%x: !fir.ref<i32>) {
   return
 }
 
+// CHECK-LABEL: func @under_lock(
+// CHECK: omp.map.info {{.*}} capture(ByRef)
+func.func private @omp_set_lock(!fir.ref<i64>)
+func.func @under_lock(%x: !fir.ref<i64>) {
+  %0 = omp.map.info var_ptr(%x : !fir.ref<i64>, i64) map_clauses(implicit) capture(ByCopy) -> !fir.ref<i64>
+  omp.target map_entries(%0 -> %guarded : !fir.ref<i64>) {
+  ^bb0(%guarded: !fir.ref<i64>):
+    omp.teams {
+      %lock = fir.address_of(@lock) : !fir.ref<i64>
+      fir.call @omp_set_lock(%lock) : (!fir.ref<i64>) -> ()
+      %one = arith.constant 1 : i64
+      fir.store %one to %guarded : !fir.ref<i64>
+      omp.terminator
+    }
+    omp.terminator
+  }
+  return
+}
+
 // CHECK-LABEL: func @undeferred(
 // CHECK: omp.task if(%false) depend(taskdependin -> %arg0
 // CHECK: omp.target {

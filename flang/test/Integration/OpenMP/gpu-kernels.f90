@@ -22,7 +22,8 @@ subroutine combined(x, n, s)
 end subroutine
 
 ! CHECK-LABEL: define {{.*}}_histogram__l{{[0-9]+}}(
-! CHECK: atomicrmw add ptr {{.*}} monotonic, align 4, !omp.reduction
+! CHECK: %[[BIN:[0-9]+]] = getelementptr i8, {{.*}} @__omp_reduction_bins
+! CHECK: atomicrmw add ptr %[[BIN]], i32 %{{.*}} monotonic
 subroutine histogram(bins)
   integer :: bins(256)
   !$omp target teams distribute parallel do reduction(+: bins)

@@ -26,6 +26,8 @@ subroutine lines(x, total)
   !$omp parallel reduction(+: total)
   ! CHECK: ![[PARALLEL]] = !DILocation(line: [[#@LINE+1]], {{.*}} scope: ![[REGION]])
   total = total + 42
+  !$omp atomic
+  x = x + 1
   !$omp end parallel
   !$omp end target
 end subroutine
