@@ -69,7 +69,8 @@ def _unite(project: Project, group: list[Path]) -> Path:
     if len(group) == 1:
         return group[0]
     file = project.build / "lint" / group[0].relative_to(project.tree)
-    write_if_changed(file, "".join(f'#include "{part}" // NOLINT\n' for part in group).encode())
+    lines = (f'#include "{part}" // NOLINT\n#undef DEBUG_TYPE\n' for part in group)
+    write_if_changed(file, "".join(lines).encode())
     return file
 
 
