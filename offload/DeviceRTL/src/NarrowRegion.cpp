@@ -23,16 +23,10 @@ using namespace ompx;
 
 #pragma omp begin declare target device_type(nohost)
 
-namespace ompx::narrow_region {
-/// The region's size, for the idle threads to poll.
-uint32_t SHARED(CurrentSize);
-} // namespace ompx::narrow_region
-
+/// Idle threads read the size meanwhile, so the store is atomic.
 static void resize(uint32_t Size) {
-  if (mapping::getThreadIdInBlock() != 0)
-    return;
-  state::TeamState.ParallelTeamSize = Size;
-  atomic::store(&narrow_region::CurrentSize, Size, atomic::relaxed);
+  if (mapping::getThreadIdInBlock() == 0)
+    atomic::store(&state::TeamState.ParallelTeamSize, Size, atomic::relaxed);
 }
 
 extern "C" {
@@ -60,7 +54,8 @@ void __kmpc_gpu_widen_region(uint32_t Size, uint32_t NarrowSize) {
                         ? (LaneMaskTy(1) << NumLanes) - 1
                         : lanes::All);
   // The barrier has one counter, which the narrow region uses until here.
-  while (atomic::load(&narrow_region::CurrentSize, atomic::relaxed) < Size)
+  while (atomic::load(&state::TeamState.ParallelTeamSize, atomic::relaxed) <
+         Size)
     ;
   partial_barrier::wait(Size);
 }

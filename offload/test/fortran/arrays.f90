@@ -20,6 +20,13 @@ program main
   end do
   call check(all(small == 101) .and. all(waves == (600, 1200)), 'registers')
 
+  !$omp target teams distribute parallel do reduction(+: small) if(parallel: small(1, 1) > 0)
+  do i = 1, 4
+    small(2, 2) = small(2, 2) + i
+  end do
+  call check(small(2, 2) == 111, 'a region with a condition')
+  small(2, 2) = 101
+
   medium = 5
   large = 0
   tops = -1000

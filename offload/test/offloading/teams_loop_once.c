@@ -22,11 +22,20 @@ int main(void) {
 #pragma omp teams loop
   for (int Row = 0; Row < Rows; ++Row)
     increment(&Counts[Row][0]);
+  // The region's threads must reach a variable of the team's main thread.
+#pragma omp target teams loop map(Counts)
+  for (int Row = 0; Row < Rows; ++Row) {
+    int Weights[2] = {Row, 0};
+#pragma omp parallel for
+    for (int Column = 0; Column < Columns; ++Column)
+      Counts[Row][Column] += Weights[Column % 2];
+  }
 
   int Wrong = 0;
   for (int Row = 0; Row < Rows; ++Row)
     for (int Column = 0; Column < Columns; ++Column)
-      Wrong += Counts[Row][Column] != Row + 1 + !Column;
+      Wrong +=
+          Counts[Row][Column] != Row + 1 + !Column + (Column % 2 ? 0 : Row);
   // CHECK: {{^}}0 wrong, ended at 30 37
   printf("%d wrong, ended at %d %d\n", Wrong, I, J);
 }

@@ -45,7 +45,7 @@ static void addTwice(long *Bins, int K, long X) {
 }
 
 int main() {
-  // REMARK-COUNT-16: Reduction of 'H' uses atomics in shared memory.
+  // REMARK-COUNT-18: Reduction of 'H' uses atomics in shared memory.
   COMPARE(int, +, H[K] += X; H[K]++; --H[K + 1]; H[K] -= I)
   COMPARE(unsigned char, +, H[K] = H[K] + X; H[K] = X + H[K]; H[K] = H[K] - 3)
   COMPARE(double, +, if (I % 2) H[K] += X; else H[K] -= 2)
@@ -54,6 +54,8 @@ int main() {
   COMPARE(long, |, H[K] = H[K] | X)
   COMPARE(unsigned, ^, H[K] ^= X)
   COMPARE(bool, ||, H[K] = H[K] || (X && I % 5 == 0))
+  COMPARE(bool, &&, H[K] = I % 50 && H[K])
+  COMPARE(double, +, H[K] = __builtin_fma(X, 2, H[K]))
   COMPARE(int, min, if (X < H[K]) H[K] = X)
   COMPARE(unsigned, max, H[K] = H[K] >= X ? H[K] : X)
   COMPARE(float, max, H[K] = std::max(H[K], X); H[K] = __builtin_fmaxf(1, H[K]))
@@ -66,7 +68,7 @@ int main() {
           H[K] = H[K] && *P % 3)
 
   // REMARK-COUNT-3: Reduction of 'H' uses a copy on each thread's stack, which is slow: line
-  COMPARE(int, +, H[K] = H[K] + X + H[K] - H[K])
+  COMPARE(int, +, H[K] = 2 * H[K] + X - H[K])
   COMPARE(
       int, max, if (X > H[K]) {
         H[K] = X - 1;

@@ -4,7 +4,7 @@
 // RUN: %libomptarget-compileopt-run-and-check-generic
 // RUN: %under-seeds
 // REQUIRES: gpu
-// CHECK: 4 checks, 0 failed
+// CHECK: 5 checks, 0 failed
 
 #include "Inputs/check.h"
 
@@ -42,6 +42,22 @@ static void manyConstructs(void) {
   EXPECT(Row[Length - 1], 7 * 9);
 }
 
+#define COUNT_IN_BINS                                                          \
+  PRAGMA(omp target parallel for reduction(+ : Bins) num_threads(40))          \
+  for (int I = 0; I < Rows; ++I)                                               \
+    Bins[I] += 1;
+
+// Without optimization, any kernel that forks might reach all of these regions.
+static void manyKernels(void) {
+  int Bins[3000] = {0};
+  COUNT_IN_BINS
+  COUNT_IN_BINS
+  COUNT_IN_BINS
+  COUNT_IN_BINS
+  COUNT_IN_BINS
+  EXPECT(Bins[Rows - 1], 5);
+}
+
 // The optimizer removes parameters of the fork that these regions share.
 static void nestedRegions(void) {
   int Count = 0;
@@ -60,6 +76,7 @@ static void nestedRegions(void) {
 int main(int Argc, char **Argv) {
   variablyModifiedType(Argc * Columns);
   manyConstructs();
+  manyKernels();
   nestedRegions();
   return report();
 }

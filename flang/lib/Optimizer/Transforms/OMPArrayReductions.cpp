@@ -95,7 +95,10 @@ class Flattener {
 public:
   Flattener(Operation *op, Value original)
       : loc(op->getLoc()), builder(op, fir::getKindMapping(op)) {
-    builder.setInsertionPoint(op);
+    // Nothing may stand between the wrappers of a loop.
+    auto distribute = dyn_cast<omp::DistributeOp>(op->getParentOp());
+    builder.setInsertionPoint(
+        distribute && isa<omp::WsloopOp>(op) ? distribute.getOperation() : op);
     box = builder.create<fir::LoadOp>(loc, original);
     described = fir::dyn_cast_ptrOrBoxEleTy(box.getType());
     Type index = builder.getIndexType();

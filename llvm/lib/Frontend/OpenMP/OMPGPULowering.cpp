@@ -23,13 +23,25 @@ using namespace llvm;
 using namespace llvm::omp;
 using namespace llvm::omp::gpu;
 
-SharedMemory::SharedMemory(Module &M, const ReductionsPlan &Plan) {
-  auto Create = [&](uint64_t Bytes, Align Alignment, const Twine &Name) {
-    return Bytes ? createShared(M, Bytes, Alignment, Name) : nullptr;
+SharedMemory::SharedMemory(Module &M, const ReductionsPlan &Plan,
+                           bool IsForAnyKernel) {
+  auto Create = [&](uint64_t Bytes, Align Alignment, StringRef Name,
+                    uint64_t Variant) -> Constant * {
+    if (!Bytes)
+      return nullptr;
+    if (!IsForAnyKernel)
+      return createShared(M, Bytes, Alignment, Name);
+    Constant *Memory = createShared(
+        M, Bytes, Alignment, Name + "_" + Twine(Variant) + "_" + Twine(Bytes));
+    auto *Variable = cast<GlobalVariable>(Memory->stripPointerCasts());
+    Variable->setLinkage(GlobalValue::WeakODRLinkage);
+    Variable->setVisibility(GlobalValue::HiddenVisibility);
+    return Memory;
   };
-  Exchange = Create(Plan.ExchangeBytes, Plan.ExchangeAlignment, "warps");
-  for (const uint64_t Bytes : Plan.BinBytes)
-    Bins.push_back(Create(Bytes, Align(16), "bins"));
+  Exchange = Create(Plan.ExchangeBytes, Plan.ExchangeAlignment, "warps",
+                    Plan.ExchangeAlignment.value());
+  for (const auto [Who, Bytes] : enumerate(Plan.BinBytes))
+    Bins.push_back(Create(Bytes, Align(16), "bins", Who));
 }
 
 /// Have the host runtime give each team a slot of \p Size bytes, in the kernel
@@ -111,6 +123,12 @@ private:
     return std::max<uint64_t>(Item.Description.getSize().value_or(0), 1);
   }
 
+  /// As a size_t.
+  Value *emitSize(const ListItem &Item) {
+    return ConstantInt::get(B.getIntPtrTy(getModule(B).getDataLayout()),
+                            getSize(Item));
+  }
+
   /// Call \p Callee on each element of the thread's own copy of \p Item.
   void forOwnElements(const ListItem &Item, Function *Callee,
                       ArrayRef<Value *> Arrays) {
@@ -126,8 +144,7 @@ private:
   void beginOwn(ListItem &Item, const ItemPlan &Plan) {
     const Align Alignment = Item.Description.Alignment;
     if (Plan.IsTeamVariable) {
-      Item.Private =
-          callRuntime(OMPRTL___kmpc_alloc_shared, B.getInt64(getSize(Item)));
+      Item.Private = callRuntime(OMPRTL___kmpc_alloc_shared, emitSize(Item));
       Item.Private->setName(Item.Name);
       cast<CallInst>(Item.Private)
           ->addRetAttr(Attribute::getWithAlignment(B.getContext(), Alignment));
@@ -142,8 +159,7 @@ private:
     if (Item.Destructor)
       forOwnElements(Item, Item.Destructor, Item.Private);
     if (Plan.IsTeamVariable)
-      callRuntime(OMPRTL___kmpc_free_shared,
-                  {Item.Private, B.getInt64(getSize(Item))});
+      callRuntime(OMPRTL___kmpc_free_shared, {Item.Private, emitSize(Item)});
     else
       B.CreateLifetimeEnd(Item.Private->stripPointerCasts());
   }

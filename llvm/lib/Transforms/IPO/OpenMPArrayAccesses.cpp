@@ -347,7 +347,10 @@ public:
       mergeLoads(findAccesses(*Item));
     for (Function *F : Involved) {
       runPass(InstSimplifyPass(), *F);
-      runPass(SimplifyCFGPass(), *F);
+      // In `e || (x && y)`, the branch on the element must stay its own.
+      runPass(
+          SimplifyCFGPass(SimplifyCFGOptions().setSimplifyCondBranch(false)),
+          *F);
     }
   }
 

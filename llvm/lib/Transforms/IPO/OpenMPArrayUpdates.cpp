@@ -38,12 +38,15 @@ using gpu::ArrayUpdates;
 using gpu::NumberKind;
 using Combiner = gpu::OperatorKind;
 
-/// What the functions behind C's fmin and fmax, and CUDA's min and max, do.
-static Intrinsic::ID getExtremum(const CallInst &Call) {
+/// What the functions behind C's fma, fmin and fmax, and CUDA's min and max,
+/// do.
+static Intrinsic::ID getOperation(const CallInst &Call) {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee || Callee->isIntrinsic())
     return Call.getIntrinsicID();
   return StringSwitch<Intrinsic::ID>(Callee->getName())
+      .Cases("fma", "fmaf", "__nv_fma", "__nv_fmaf", "__ocml_fma_f32",
+             "__ocml_fma_f64", Intrinsic::fma)
       .Cases("fmin", "fminf", "__nv_fmin", "__nv_fminf", "__ocml_fmin_f32",
              "__ocml_fmin_f64", Intrinsic::minnum)
       .Cases("fmax", "fmaxf", "__nv_fmax", "__nv_fmaxf", "__ocml_fmax_f32",
@@ -59,6 +62,25 @@ static Value *stripExtensions(Value *V) {
   while (isa<ZExtInst, SExtInst, FPExtInst>(V))
     V = cast<CastInst>(V)->getOperand(0);
   return V;
+}
+
+/// Whether \p A and \p B are computed alike from the same values. In
+/// `e = x && e`, neither of the element's two addresses comes first on all
+/// paths, so that they have not been merged.
+static bool isSameValue(const Value *A, const Value *B, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 12;
+  if (A == B)
+    return true;
+  const auto *First = dyn_cast<Instruction>(A);
+  const auto *Second = dyn_cast<Instruction>(B);
+  return First && Second && Depth != MaxDepth &&
+         isa<GetElementPtrInst, CastInst, BinaryOperator>(First) &&
+         First->isSameOperationAs(Second) &&
+         std::equal(First->value_op_begin(), First->value_op_end(),
+                    Second->value_op_begin(),
+                    [&](const Value *X, const Value *Y) {
+                      return isSameValue(X, Y, Depth + 1);
+                    });
 }
 
 /// Whether \p V is the truth value that \p Op never changes again.
@@ -133,7 +155,7 @@ private:
     if (!DT.dominates(&Old, &Store))
       Start = DT.findNearestCommonDominator(Old.getParent(), Store.getParent())
                   ->getTerminator();
-    return Store.getPointerOperand() == Old.getPointerOperand() &&
+    return isSameValue(Store.getPointerOperand(), Old.getPointerOperand()) &&
            Store.getValueOperand()->getType() == ElementTy &&
            !gpu::mayBeWrittenBetween(*Start, Store, Accesses) &&
            Result.Stores.insert(&Store);
@@ -185,7 +207,8 @@ private:
              comparesElements(Order, Call.getArgOperand(Position),
                               Call.getArgOperand(!Position));
     };
-    switch (getExtremum(Call)) {
+    switch (getOperation(Call)) {
+    case Intrinsic::fma:
     case Intrinsic::fmuladd:
       return Op == Combiner::Add && Position == 2;
     case Intrinsic::minnum:

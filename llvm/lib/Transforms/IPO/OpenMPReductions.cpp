@@ -47,12 +47,20 @@ STATISTIC(NumCopies, "Number of items with copies in global memory");
 /// Users ask for all remarks on OpenMP by this name.
 static constexpr char RemarkSource[] = "openmp-opt";
 
+static bool isPassedAsPointer(const Use &U) {
+  const auto *Call = dyn_cast<CallBase>(U.getUser());
+  return Call ? !Call->isCallee(&U) : isa<Instruction>(U.getUser());
+}
+
 namespace {
 
 /// What one or more kernels may reach. No kernel reaches two groups.
 struct Group {
   SmallVector<BeginCall *> Constructs;
   SmallVector<ScanMemoryCall *> Scans;
+  /// Whether it is reached through a pointer, as a forked region is. A back end
+  /// then counts its shared memory for every kernel that makes such calls.
+  bool IsForAnyKernel = false;
 };
 
 class ReductionPlanner {
@@ -76,8 +84,11 @@ public:
     for (auto &[Item, Updates] : Uses) {
       if (!Updates.Other)
         continue;
-      const DebugLoc &Where = Updates.Other->getDebugLoc();
-      OtherUses[Item] = Where ? Where.getLine() : 0;
+      // The remark names a line of the construct, not of an inlined function.
+      const DILocation *Where = Updates.Other->getDebugLoc();
+      while (Where && Where->getInlinedAt())
+        Where = Where->getInlinedAt();
+      OtherUses[Item] = Where ? Where->getLine() : 0;
     }
     for (auto &[Item, Updates] : Uses)
       if (!Updates.Other)
@@ -130,9 +141,14 @@ private:
       Reaching.insert(Call->getFunction());
 
     EquivalenceClasses<Function *> Classes;
+    Function *AddressTaken = nullptr;
     for (size_t Next = 0; Next != Reaching.size(); ++Next) {
       Function *F = Reaching[Next];
       Classes.insert(F);
+      if (any_of(F->uses(), isPassedAsPointer)) {
+        AddressTaken = AddressTaken ? AddressTaken : F;
+        Classes.unionSets(F, AddressTaken);
+      }
       for (User *U : F->users())
         if (auto *I = dyn_cast<Instruction>(U)) {
           Reaching.insert(I->getFunction());
@@ -149,6 +165,8 @@ private:
       GetGroup(Call->getFunction()).Constructs.push_back(Call);
     for (ScanMemoryCall *Call : Scans)
       GetGroup(Call->getFunction()).Scans.push_back(Call);
+    if (AddressTaken)
+      GetGroup(AddressTaken).IsForAnyKernel = true;
     return Groups;
   }
 
@@ -193,7 +211,7 @@ private:
     const ReductionsPlan Plan =
         planReductions(Descriptions, Needs, getWaveSize(Any));
 
-    const SharedMemory Memory(M, Plan);
+    const SharedMemory Memory(M, Plan, G.IsForAnyKernel);
     for (ScanMemoryCall *Scan : G.Scans) {
       Scan->replaceAllUsesWith(Memory.Exchange);
       Scan->eraseFromParent();

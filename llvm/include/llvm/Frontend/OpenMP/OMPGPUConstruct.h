@@ -152,8 +152,9 @@ void emitNote(IRBuilderBase &B, const KernelPlan &Plan);
 
 /// The shared memory of the functions that one ReductionsPlan is for.
 struct SharedMemory {
-  /// Make the variables in \p M.
-  SharedMemory(Module &M, const ReductionsPlan &Plan);
+  /// Make the variables in \p M. If \p IsForAnyKernel, a link merges them with
+  /// other modules' that have the same purpose and size.
+  SharedMemory(Module &M, const ReductionsPlan &Plan, bool IsForAnyKernel);
 
   Constant *Exchange;
   /// For each scope.
