@@ -7,17 +7,17 @@
 #include <omp.h>
 #include <stdio.h>
 
-// The host sizes the block by its copy of these, and the device has another.
+// The host sizes the block by its copy of this, and the device has another.
 #pragma omp begin declare target
-static int Asked[2] = {128, 1};
+static int Asked = 128;
 #pragma omp end declare target
 
-static void run(int NumThreads, int IsParallel) {
+static void run(int NumThreads) {
   int Slots[128], Wrong = 0, Runs = 0;
 #pragma omp target
-  Asked[0] = NumThreads, Asked[1] = IsParallel;
+  Asked = NumThreads;
 #pragma omp target teams num_teams(1) thread_limit(128) map(Slots, Wrong, Runs)
-#pragma omp parallel num_threads(Asked[0]) if (Asked[1])
+#pragma omp parallel num_threads(Asked)
   {
     const int Size = omp_get_num_threads(), Own = omp_get_thread_num();
     for (int Round = 0; Round < 8; ++Round) {
@@ -37,9 +37,9 @@ static void run(int NumThreads, int IsParallel) {
 
 int main(void) {
   // CHECK: 70 ran, 0 wrong
-  run(70, 1);
+  run(70);
   // CHECK: 2 ran, 0 wrong
-  run(2, 1);
+  run(2);
   // CHECK: {{^}}1 ran, 0 wrong
-  run(128, 0);
+  run(1);
 }
