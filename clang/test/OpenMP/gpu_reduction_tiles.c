@@ -1,4 +1,4 @@
-// What a thread of a GPU reduction loads ahead, and how wide.
+// What a thread of a GPU loop loads ahead and stores behind, and how wide.
 
 // DEFINE: %{device} = %clang_cc1 -fopenmp -triple x86_64-unknown-linux-gnu \
 // DEFINE:   -fopenmp-targets=nvptx64-nvidia-cuda -emit-llvm-bc %s -o %t.bc && \
@@ -8,6 +8,8 @@
 // RUN: %{device} | FileCheck %s --implicit-check-not=__omp_tile
 // RUN: %{device} -mllvm -openmp-tile-bytes=128 \
 // RUN:   | FileCheck %s --check-prefix=LARGER
+// RUN: %{device} -Rpass=openmp -Rpass-missed=openmp 2>&1 >/dev/null \
+// RUN:   | FileCheck %s --check-prefix=REMARK
 // REQUIRES: nvptx-registered-target
 
 // CHECK-DAG: _doubles_l{{[0-9]+}}_iterations_per_thread = {{.*}} i32 8
@@ -46,11 +48,9 @@ void strided(const double *X, long N, double S) {
   LOOP for (long I = 0; I < N; ++I) S += X[3 * I];
 }
 
-// A store of another type cannot affect the loads.
 // CHECK-LABEL: define {{.*}}_otherType_l
-// CHECK-NOT: store i32
-// CHECK-COUNT-8: load double
-// CHECK: store i32
+// CHECK-DAG: load <2 x double>
+// CHECK-DAG: store <2 x i32>
 void otherType(const double *X, int *Y, long N, double S) {
   LOOP for (long I = 0; I < N; ++I) {
     Y[I] = 1;
@@ -58,17 +58,21 @@ void otherType(const double *X, int *Y, long N, double S) {
   }
 }
 
-// CHECK-LABEL: define {{.*}}_mayAlias_l
-// CHECK-NOT: load
-// CHECK: store double 1
-// CHECK-NEXT: getelementptr
-// CHECK-NEXT: load double
-// CHECK-NOT: store double 1
-void mayAlias(const double *X, double *Y, long N, double S) {
-  LOOP for (long I = 0; I < N; ++I) {
-    Y[I] = 1;
-    S += X[I];
-  }
+// CHECK-LABEL: define {{.*}}_triad_l
+// CHECK-COUNT-2: load <2 x double>
+// CHECK: store <2 x double>
+void triad(double *A, const double *B, const double *C, long N) {
+  // REMARK-DAG: :[[@LINE+1]]:{{.*}} A thread takes 2 iterations at once, and an access serves 2.
+#pragma omp target teams distribute parallel for schedule(static)
+  for (long I = 0; I < N; ++I)
+    A[I] = B[I] + 3 * C[I];
+}
+
+void scatter(double *A, const double *B, long N) {
+  // REMARK-DAG: :[[@LINE+1]]:{{.*}} The loop has no tiles: no load is known to be independent
+#pragma omp target teams distribute parallel for
+  for (long I = 0; I < N; ++I)
+    A[I * I] = B[I];
 }
 
 // Only a block size that limits registers is passed on to ptxas.

@@ -85,28 +85,31 @@ TEST(OpenMPGPUPlanTest, LoopTakesTheThreadsThatItsBodyLeaves) {
   EXPECT_EQ(bindLoop(LoopParent::Other, false), LoopBinding::Nobody);
 }
 
-TEST(OpenMPGPUPlanTest, TilesNeedAFreeSchedule) {
+TEST(OpenMPGPUPlanTest, TilesKeepToTheSchedule) {
   LoopDescription Loop = combinedLoop();
   Loop.WaveSize = 64;
-  EXPECT_EQ(planLoop(Loop).TileLanes, 64U);
+  EXPECT_EQ(planLoop(Loop).Tiles, Tiling::ByWarp);
   EXPECT_EQ(explain(Loop, planLoop(Loop)),
             "Warps of 64 lanes take tiles in turn.");
 
   Loop.Schedule = ScheduleClause::Static;
   Loop.ThreadChunk = ChunkSize::One;
-  EXPECT_EQ(planLoop(Loop).TileLanes, 0U);
-  EXPECT_TRUE(planLoop(Loop).GridStride);
+  EXPECT_EQ(planLoop(Loop).Tiles, Tiling::ByTeamSingly);
 
   Loop.ThreadChunk = ChunkSize::Absent;
+  Loop.Reduces = false;
+  EXPECT_EQ(planLoop(Loop).Tiles, Tiling::ByTeam);
+
+  Loop.ThreadChunk = ChunkSize::Other;
+  EXPECT_EQ(planLoop(Loop).Tiles, Tiling::None);
   EXPECT_FALSE(planLoop(Loop).GridStride);
-  EXPECT_EQ(planLoop(Loop).ToThreads, Dealing::Evenly);
 }
 
 TEST(OpenMPGPUPlanTest, BodyIsEmittedOnceUnlessItIsPlain) {
   LoopDescription Loop = combinedLoop();
   Loop.HasPlainBody = false;
   EXPECT_EQ(planLoop(Loop).Batch, 1U);
-  EXPECT_EQ(planLoop(Loop).TileLanes, 0U);
+  EXPECT_EQ(planLoop(Loop).Tiles, Tiling::None);
 }
 
 TEST(OpenMPGPUPlanTest, DistScheduleFixesTheTeams) {

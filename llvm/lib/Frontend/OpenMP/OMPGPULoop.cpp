@@ -92,8 +92,10 @@ public:
       Value *First =
           B.CreateNUWAdd(B.CreateNUWMul(Team.Id, Thread.Count), Thread.Id);
       Value *Step = B.CreateNUWMul(Team.Count, Thread.Count);
-      if (Plan.TileLanes) {
-        First = B.CreateNUWAdd(emitTiles(TripCount, {First, Step}), First);
+      if (Plan.Tiles != Tiling::None) {
+        Value *Lanes = Plan.Tiles == Tiling::ByWarp ? B.getInt64(Loop.WaveSize)
+                                                    : Thread.Count;
+        First = B.CreateNUWAdd(emitTiles({First, Step}, Lanes), First);
         emitFor(B, First, TripCount, Step, "omp.iteration", Body,
                 Unrolling::Never);
       } else {
@@ -200,6 +202,7 @@ private:
       F->setDoesNotAccessMemory();
       F->setDoesNotThrow();
       F->setNoSync();
+      F->addRetAttr(Attribute::NoUndef);
       F->setWillReturn();
       addAssumptions(*F, {"omp_no_openmp"});
       IRBuilder<>(BasicBlock::Create(B.getContext(), "entry", F))
@@ -208,27 +211,34 @@ private:
     return B.CreateCall(F, Arguments);
   }
 
-  /// Run the whole tiles, and return the first iteration after them. A tile
-  /// belongs to a warp, not a team, so that all distances in it are constants.
-  Value *emitTiles(Value *TripCount, Member Thread) {
+  /// Run the whole tiles, each of which \p Lanes threads of the grid share, and
+  /// return the first iteration after them.
+  Value *emitTiles(Member Thread, Value *Lanes) {
+    Value *TripCount = Values.TripCount;
     dropLoneLaunchBound(*B.GetInsertBlock()->getParent());
-    CallInst *Size = emitOpenCall(TileSizeName, {});
+    CallInst *Size = emitOpenCall(TileSizeCall::getCalleeName(), {});
     Size->addRangeRetAttr({APInt(64, 1), APInt(64, MaxTileSize + 1)});
-    Value *Lanes = B.getInt64(Plan.TileLanes);
     auto RoundDown = [&](Value *V, Value *PowerOfTwo) {
       return B.CreateAnd(V, B.CreateNeg(PowerOfTwo));
     };
-    // The threads past the grid's last whole warp sit out.
-    Value *NumThreads = RoundDown(Thread.Count, Lanes);
+    // The threads past the grid's last whole warp sit out, and all do in a
+    // team whose size is no power of two.
+    Value *LaneMask = B.CreateSub(Lanes, B.getInt64(1));
+    Value *NumThreads =
+        B.CreateSelect(B.CreateIsNull(B.CreateAnd(Lanes, LaneMask)),
+                       RoundDown(Thread.Count, Lanes), B.getInt64(0));
     Value *HasTiles = B.CreateAnd(B.CreateICmpNE(Size, B.getInt64(1)),
                                   B.CreateIsNotNull(NumThreads));
     Value *End = B.CreateSelect(
         HasTiles, RoundDown(TripCount, B.CreateNUWMul(Size, Lanes)),
         B.getInt64(0));
-    Value *Lane = B.CreateURem(Thread.Id, Lanes);
+    Value *Lane = B.CreateAnd(Thread.Id, LaneMask);
+    Value *MaxWidth =
+        B.getInt64(Plan.Tiles == Tiling::ByTeamSingly ? 1 : MaxTileSize);
     auto EmitTile = [&](Value *Base) {
       auto EmitItem = [&](Value *Item) {
-        Body(emitOpenCall(TileIterationName, {Base, Item, Lane, Lanes}));
+        Body(emitOpenCall(TileIterationCall::getCalleeName(),
+                          {Base, Item, Lane, Lanes, TripCount, MaxWidth}));
       };
       emitFor(B, B.getInt64(0), Size, B.getInt64(1), "omp.tile.item", EmitItem,
               Unrolling::Never);

@@ -79,6 +79,19 @@ static Dealing dealToThreads(const LoopDescription &Loop) {
   return Dealing::Singly;
 }
 
+static Tiling chooseTiling(const LoopDescription &Loop) {
+  switch (Loop.Schedule) {
+  case ScheduleClause::Absent:
+  case ScheduleClause::Auto:
+    return Tiling::ByWarp;
+  case ScheduleClause::Static:
+    return Loop.ThreadChunk == ChunkSize::One ? Tiling::ByTeamSingly
+                                              : Tiling::ByTeam;
+  default:
+    return Tiling::None;
+  }
+}
+
 LoopPlan gpu::planLoop(const LoopDescription &Loop) {
   assert((Loop.HasDistSchedule || Loop.TeamChunk == ChunkSize::Absent) &&
          "A chunk size without its clause");
@@ -101,12 +114,16 @@ LoopPlan gpu::planLoop(const LoopDescription &Loop) {
   if (Loop.Kernel == KernelKind::SPMD)
     Plan.ToTeams = Dealing::ByTeamSize;
   Plan.TeamsMayIdle = Loop.Kernel == KernelKind::Parallel && Loop.IsAllOfKernel;
-  Plan.GridStride =
-      Loop.Kernel == KernelKind::Parallel && Plan.ToThreads == Dealing::Singly;
-  if (Plan.GridStride && Plan.Batch > 1 &&
-      is_contained({ScheduleClause::Absent, ScheduleClause::Auto},
-                   Loop.Schedule))
-    Plan.TileLanes = Loop.WaveSize;
+  if (Loop.Kernel != KernelKind::Parallel)
+    return Plan;
+
+  // The size of a team's chunks is ours to choose. In one that has an iteration
+  // for each thread, equal parts are single iterations.
+  if (Plan.ToThreads == Dealing::Evenly)
+    Plan.ToThreads = Dealing::Singly;
+  Plan.GridStride = Plan.ToThreads == Dealing::Singly;
+  if (Plan.GridStride && Loop.OptimizeForSpeed && Loop.HasPlainBody)
+    Plan.Tiles = chooseTiling(Loop);
   return Plan;
 }
 
@@ -127,9 +144,11 @@ static const char *getWords(Dealing How) {
 }
 
 std::string gpu::explain(const LoopDescription &Loop, const LoopPlan &Plan) {
-  if (Plan.TileLanes)
-    return ("Warps of " + Twine(Plan.TileLanes) + " lanes take tiles in turn.")
+  if (Plan.Tiles == Tiling::ByWarp)
+    return ("Warps of " + Twine(Loop.WaveSize) + " lanes take tiles in turn.")
         .str();
+  if (Plan.Tiles != Tiling::None)
+    return "Teams take tiles in turn.";
   std::string Text;
   if (Plan.GridStride) {
     Text = "The threads of all teams take single iterations in turn";

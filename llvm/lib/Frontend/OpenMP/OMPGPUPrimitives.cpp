@@ -93,7 +93,8 @@ Value *gpu::emitPrimitive(IRBuilderBase &B, Primitive P,
 bool gpu::isStatelessPrimitive(const Function &F) {
   // OpenMPOpt's internal copies have a suffix.
   StringRef Name = F.getName().split('.').first;
-  return Name == TileSizeName || Name == TileIterationName ||
+  return Name == TileSizeCall::getCalleeName() ||
+         Name == TileIterationCall::getCalleeName() ||
          any_of(Descriptions, [&](const Description &D) {
            return !D.NeedsState && D.Name == Name;
          });

@@ -11,7 +11,7 @@
 // after inlining. So the front end leaves two things open, as calls:
 //
 //   for (Item = 0; Item < tile_size(); ++Item)
-//     body(tile_iteration(Base, Item, Lane, NumLanes));
+//     body(tile_iteration(Base, Item, Lane, NumLanes, ...));
 //
 // This pass picks the size, and a width: the number of adjacent iterations that
 // go to one lane. With a size of 4 and a width of 2, a warp's tile is dealt as
@@ -19,10 +19,14 @@
 //   lane     0 0 1 1 2 2 ...   0 0 1 1 2 2 ...
 //   item     0 1 0 1 0 1 ...   2 3 2 3 2 3 ...
 //
-// The loads that every iteration makes, and that no store of the body can
-// affect, are then made for all items before the first one runs. Where their
-// addresses turn out aligned, one wide load serves adjacent items. Everything
-// else stays in the body, in its order, and the loop is unrolled.
+// The loads that every iteration makes are then made for all items before the
+// first one runs. Where all accesses are to consecutive elements, the stores
+// are made after the last, and one wide instruction serves adjacent items if
+// the arrays turn out aligned. Everything else stays in the body, in its order,
+// and the loop is unrolled. Divisions of the iteration become multiplications.
+//
+// A test before the loop finds out whether all that is right. If it is not, a
+// copy of the loop runs the same items one at a time.
 //
 // Alignment picks the instructions, never the thread that runs an iteration, so
 // it does not change the result of a floating-point reduction.
@@ -30,430 +34,272 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Transforms/IPO/OpenMPLoopTiles.h"
+#include "OpenMPTileDivisions.h"
+#include "OpenMPTileEmitter.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/Analysis/VectorUtils.h"
-#include "llvm/Frontend/OpenMP/OMPGPUBins.h"
-#include "llvm/Frontend/OpenMP/OMPGPULoop.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Debug.h"
 #include "llvm/Transforms/IPO/OpenMPOpt.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
 
 using namespace llvm;
+using namespace llvm::omp;
 using namespace llvm::omp::gpu;
 
 #define DEBUG_TYPE "openmp-loop-tiles"
 
 STATISTIC(NumTiledLoops, "Number of loops that got tiles");
 STATISTIC(NumWideLoops, "Number of those whose lanes take adjacent iterations");
+STATISTIC(NumTestedLoops, "Number of those that depend on a run-time test");
 
 static cl::opt<unsigned> TileBytes(
     "openmp-tile-bytes", cl::init(64), cl::Hidden,
-    cl::desc("The most bytes that a thread of a GPU reduction loads ahead"));
+    cl::desc("The most bytes that a thread of a GPU loop loads ahead"));
 
-/// The widest load of either target.
-static constexpr uint64_t MaxLoadSize = 16;
 /// A longer body is bound by its arithmetic, not by memory.
 static constexpr uint64_t MaxUnrolledInstructions = 512;
+/// Users ask for all remarks on OpenMP by this name.
+static constexpr char TileRemarkSource[] = "openmp-opt";
+
+/// Why an item that starts may not end without help from other threads.
+static StringRef findObstacle(const Loop &L) {
+  if (L.getExitingBlock() != L.getLoopLatch())
+    return "its body may stop the program";
+  for (const BasicBlock *Block : L.blocks())
+    for (const Instruction &I : *Block)
+      if (const auto *Call = dyn_cast<CallBase>(&I);
+          !isGuaranteedToTransferExecutionToSuccessor(&I) ||
+          (Call && Call->isConvergent()))
+        return Call ? "its body has a call that is not inlined; define the "
+                      "function in this file"
+                    : "its body has a volatile store";
+  return "";
+}
 
 namespace {
-
-struct Shape {
-  unsigned Size = 1;
-  unsigned Width = 1;
-};
 
 /// The loop over the items of a tile.
 class ItemLoop {
 public:
-  ItemLoop(CallInst &Iteration, FunctionAnalysisManager &FAM)
-      : Iteration(Iteration), F(*Iteration.getFunction()),
-        DL(F.getDataLayout()), FAM(FAM) {}
+  ItemLoop(TileIterationCall &Iteration, FunctionAnalysisManager &FAM)
+      : Iteration(Iteration), F(*Iteration.getFunction()), FAM(FAM) {}
 
-  /// Find the loads to make ahead, and the shape that suits them.
-  Shape plan() {
-    Loop *L = findLoop();
-    if (!L || !runsStraight(*L))
-      return {};
-    SmallVector<Instruction *> Accesses = findVaryingAccesses(*L);
-    uint64_t Bytes = 0;
-    for (Instruction *Access : Accesses) {
-      auto *Load = dyn_cast<LoadInst>(Access);
-      if (!Load)
-        continue;
-      Bytes += getSize(*Load);
-      if (canLoadAhead(*Load, *L))
-        Loads.push_back(Load);
+  TileShape plan() {
+    StringRef Obstacle = "its body has a loop";
+    if (Loop *Items = findLoop()) {
+      Obstacle = findObstacle(*Items);
+      if (Obstacle.empty())
+        chooseShape(TileBody(Iteration, *Items), Obstacle);
     }
-    if (Loads.empty())
-      return {};
-
-    uint64_t Length = 0;
-    for (const BasicBlock *Block : L->blocks())
-      Length += Block->sizeWithoutDebug();
-    uint64_t Fitting = TileBytes / Bytes;
-    // A second address leaves too few registers for all of those bytes.
-    if (Loads.size() > 1 && Fitting * Bytes == TileBytes)
-      Fitting /= 2;
-    Fitting = std::min(Fitting, MaxUnrolledInstructions / Length);
-    Shape Result;
-    Result.Size = bit_floor(std::clamp<uint64_t>(Fitting, 1, MaxTileSize));
-    // Any other access would be spread out across the warp.
-    if (Loads.size() == Accesses.size() &&
-        all_of(Loads, [&](LoadInst *Load) { return isConsecutive(*Load); })) {
-      Result.Width = Result.Size;
-      for (const LoadInst *Load : Loads)
-        Result.Width =
-            std::min<uint64_t>(Result.Width, MaxLoadSize / getSize(*Load));
-    }
-    return Result;
+    report(Obstacle);
+    return Shape;
   }
 
-  /// Give the loop the shape \p S, whose size is already in its bound.
-  void transform(Shape S) {
-    Tile = S;
+  /// Give the loop the planned shape, whose size is already in its bound.
+  void transform() {
     FAM.invalidate(F, PreservedAnalyses::none());
+    BasicBlock *Block = Iteration.getParent();
     Loop *Items = findLoop();
     const bool RunsEachItem = countsItems(Items);
-    if (RunsEachItem)
-      loadAhead(*Items);
-
-    BasicBlock *Block = Iteration.getParent();
-    IRBuilder<> B(&Iteration);
-    Iteration.replaceAllUsesWith(emitIteration(B, getItem()));
-    Iteration.eraseFromParent();
+    if (RunsEachItem) {
+      const TileBody Body(Iteration, *Items);
+      TileAccesses Accesses = analyze(Body);
+      TileDivisions Divisions(Body, get<LoopAnalysis>());
+      [[maybe_unused]] const bool CanMove = Accesses.choose(Shape.Width > 1);
+      assert(CanMove && "The body has changed since the plan");
+      Value *IsRight = nullptr;
+      Body.emitOnce([&](IRBuilderBase &B) {
+        IsRight = Accesses.emitIsIndependent(B);
+        if (!Divisions.empty())
+          IsRight = B.CreateAnd(Divisions.emitIsInRange(B), IsRight);
+      });
+      if (!isa<Constant>(IsRight) || cast<Constant>(IsRight)->isZeroValue())
+        addFallback(*Items, IsRight);
+      Divisions.replace();
+      moveAccesses(Body, Accesses, Shape);
+    }
+    resolveIteration(Iteration, Shape);
     FAM.invalidate(F, PreservedAnalyses::none());
     if (RunsEachItem)
       unroll(*get<LoopAnalysis>().getLoopFor(Block));
   }
 
 private:
-  /// The values that some instructions of the body have for one item.
-  using ItemValues = DenseMap<Value *, Value *>;
-
   template <typename Analysis> typename Analysis::Result &get() {
     return FAM.getResult<Analysis>(F);
   }
 
-  Value *getItem() const { return Iteration.getArgOperand(1); }
+  TileAccesses analyze(const TileBody &Body) {
+    return {Body, get<LoopAnalysis>(), get<DominatorTreeAnalysis>(),
+            get<ScalarEvolutionAnalysis>(), get<AAManager>()};
+  }
 
-  uint64_t getSize(const LoadInst &Load) const {
-    return DL.getTypeStoreSize(Load.getType());
+  void simplify(Loop &L, bool PreserveLCSSA) {
+    simplifyLoop(L.getOutermostLoop(), &get<DominatorTreeAnalysis>(),
+                 &get<LoopAnalysis>(), &get<ScalarEvolutionAnalysis>(),
+                 &get<AssumptionAnalysis>(), /*MSSAU=*/nullptr, PreserveLCSSA);
+  }
+
+  void formLCSSA(Loop &L) {
+    formLCSSARecursively(*L.getOutermostLoop(), get<DominatorTreeAnalysis>(),
+                         &get<LoopAnalysis>(), &get<ScalarEvolutionAnalysis>());
   }
 
   Loop *findLoop() {
     Loop *L = get<LoopAnalysis>().getLoopFor(Iteration.getParent());
     if (!L || !L->isInnermost() ||
         !all_of(Iteration.args(), [&](const Value *Argument) {
-          return Argument == getItem() || L->isLoopInvariant(Argument);
+          return Argument == Iteration.getItem() ||
+                 L->isLoopInvariant(Argument);
         }))
       return nullptr;
-    simplifyLoop(L, &get<DominatorTreeAnalysis>(), &get<LoopAnalysis>(),
-                 &get<ScalarEvolutionAnalysis>(), &get<AssumptionAnalysis>(),
-                 /*MSSAU=*/nullptr, /*PreserveLCSSA=*/false);
+    simplify(*L, /*PreserveLCSSA=*/false);
     return L->isLoopSimplifyForm() ? L : nullptr;
   }
 
-  /// Whether an item that starts also ends, with no help from other threads.
-  static bool runsStraight(const Loop &L) {
-    return L.getExitingBlock() == L.getLoopLatch() &&
-           all_of(L.blocks(), [](const BasicBlock *Block) {
-             return all_of(*Block, [](const Instruction &I) {
-               const auto *Call = dyn_cast<CallBase>(&I);
-               return isGuaranteedToTransferExecutionToSuccessor(&I) &&
-                      !(Call && Call->isConvergent());
-             });
-           });
+  /// \p Obstacle gets the reason for a size, or else a width, of one.
+  void chooseShape(const TileBody &Body, StringRef &Obstacle) {
+    TileAccesses Accesses = analyze(Body);
+    uint64_t Length = 0;
+    for (const BasicBlock *Block : Body.Items.blocks())
+      Length += Block->sizeWithoutDebug();
+    const uint64_t Limit = bit_floor(
+        std::clamp<uint64_t>(MaxUnrolledInstructions / Length, 1, MaxTileSize));
+    const uint64_t Bytes =
+        std::max(Accesses.getLoadedBytes(), Accesses.getStoredBytes());
+    if (Limit == 1 || !Bytes) {
+      Obstacle = "it is bound by its arithmetic, not by memory";
+      return;
+    }
+
+    uint64_t Width = std::min<uint64_t>(Accesses.findWidth(Obstacle), Limit);
+    if (Width > Iteration.getMaxWidth()) {
+      Obstacle = "'schedule' deals single iterations; remove the chunk size";
+      Width = Iteration.getMaxWidth();
+    }
+    // A wide access saves more than a few registers cost.
+    Width = std::min(Width,
+                     bit_floor(std::max<uint64_t>(2 * TileBytes / Bytes, 1)));
+    if (Width > 1 && !Accesses.choose(/*IsWide=*/true)) {
+      Obstacle = "an iteration may access what another one stores";
+      Width = 1;
+    }
+    if (Width == 1)
+      Accesses.choose(/*IsWide=*/false);
+
+    const size_t NumMoved = Accesses.Ahead.size() + Accesses.Behind.size();
+    uint64_t Fitting = NumMoved ? TileBytes / Bytes : 1;
+    // A second address leaves too few registers for all of those bytes.
+    if (NumMoved > 1 && Fitting * Bytes == TileBytes)
+      Fitting /= 2;
+    // Only a tile has the test that its divisions need.
+    if (!TileDivisions(Body, get<LoopAnalysis>()).empty())
+      Fitting = std::max<uint64_t>(Fitting, 2);
+    Shape.Size = bit_floor(std::clamp(Fitting, Width, Limit));
+    Shape.Width = Width;
+    if (Shape.Size == 1)
+      Obstacle = NumMoved || Accesses.getStoredBytes() == 0
+                     ? "one iteration has loads enough, or none that is certain"
+                     : "no load is known to be independent of its stores; "
+                       "declare the pointers 'restrict'";
+  }
+
+  void report(StringRef Obstacle) {
+    auto &Remarks = get<OptimizationRemarkEmitterAnalysis>();
+    if (Shape.Size > 1)
+      Remarks.emit(OptimizationRemark(TileRemarkSource, "Tiles", &Iteration)
+                   << "A thread takes " << ore::NV("Size", Shape.Size)
+                   << " iterations at once, and an access serves "
+                   << ore::NV("Width", Shape.Width) << ".");
+    if (Shape.Width == 1 && !Obstacle.empty())
+      Remarks.emit(
+          OptimizationRemarkMissed(TileRemarkSource, "Tiles", &Iteration)
+          << (Shape.Size > 1 ? "The loop has no wide accesses: "
+                             : "The loop has no tiles: ")
+          << Obstacle << ".");
   }
 
   /// Whether \p L runs the items 0, 1, ... of the whole tile.
   bool countsItems(const Loop *L) {
     ScalarEvolution &SE = get<ScalarEvolutionAnalysis>();
-    const auto *Item = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(getItem()));
+    const auto *Item =
+        dyn_cast<SCEVAddRecExpr>(SE.getSCEV(Iteration.getItem()));
     return Item && Item->getLoop() == L && Item->getStart()->isZero() &&
            Item->getStepRecurrence(SE)->isOne() &&
-           SE.getSmallConstantTripCount(L) == Tile.Size;
+           SE.getSmallConstantTripCount(L) == Shape.Size;
   }
 
-  /// The loads, stores and calls whose address depends on the iteration, other
-  /// than those of private variables and of bins.
-  SmallVector<Instruction *> findVaryingAccesses(const Loop &L) const {
-    SmallSetVector<const Value *, 32> Varying;
-    Varying.insert(&Iteration);
-    for (size_t Next = 0; Next != Varying.size(); ++Next)
-      for (const User *U : Varying[Next]->users())
-        if (L.contains(cast<Instruction>(U)))
-          Varying.insert(U);
-
-    auto IsVaryingAddress = [&](const Value *V) {
-      return V->getType()->isPointerTy() && Varying.contains(V) &&
-             !isa<AllocaInst>(getUnderlyingObject(V));
-    };
-    SmallVector<Instruction *> Accesses;
-    for (BasicBlock *Block : L.blocks())
-      for (Instruction &I : *Block)
-        if (I.mayReadOrWriteMemory() && !I.hasMetadata(BinUpdateName) &&
-            any_of(I.operand_values(), IsVaryingAddress))
-          Accesses.push_back(&I);
-    return Accesses;
-  }
-
-  /// Whether \p V can be computed before the loop, given the iteration.
-  bool canComputeAhead(Value *V, const Loop &L,
-                       SmallPtrSetImpl<Value *> &Seen) const {
-    if (V == &Iteration || L.isLoopInvariant(V) || !Seen.insert(V).second)
-      return true;
-    auto *I = cast<Instruction>(V);
-    return !isa<AllocaInst, FreezeInst, PHINode>(I) &&
-           !I->mayReadOrWriteMemory() && !I->mayHaveSideEffects() &&
-           all_of(I->operand_values(), [&](Value *Operand) {
-             return canComputeAhead(Operand, L, Seen);
-           });
-  }
-
-  bool canLoadAhead(LoadInst &Load, const Loop &L) {
-    SmallPtrSet<Value *, 16> Seen;
-    if (!Load.isSimple() || !VectorType::isValidElementType(Load.getType()) ||
-        !get<DominatorTreeAnalysis>().dominates(Load.getParent(),
-                                                L.getLoopLatch()) ||
-        !canComputeAhead(Load.getPointerOperand(), L, Seen))
-      return false;
-
-    // The load moves above the stores of other iterations too. Alias analysis
-    // only speaks for those if it is asked about a fixed object, and without
-    // the scopes of inlined `restrict` parameters.
-    const Value *Object = getUnderlyingObject(Load.getPointerOperand());
-    AAMDNodes Tags;
-    Tags.TBAA = Load.getAAMetadata().TBAA;
-    const auto Location = MemoryLocation::getBeforeOrAfter(Object, Tags);
-    AAResults &AA = get<AAManager>();
-    return all_of(L.blocks(), [&](const BasicBlock *Block) {
-      return none_of(*Block, [&](const Instruction &I) {
-        return I.mayWriteToMemory() && !I.hasMetadata(BinUpdateName) &&
-               (!L.isLoopInvariant(Object) ||
-                isModSet(AA.getModRefInfo(&I, Location)));
-      });
-    });
-  }
-
-  /// By how much \p S grows from one iteration to the next, as long as nothing
-  /// wraps. Nothing in it is narrow enough to wrap twice within a tile.
-  std::optional<uint64_t> getStride(const SCEV *S) const {
-    auto IsIteration = [&](const SCEV *Part) {
-      const auto *Unknown = dyn_cast<SCEVUnknown>(Part);
-      return Unknown && Unknown->getValue() == &Iteration;
-    };
-    if (IsIteration(S))
-      return 1;
-    const SCEV *Varying = nullptr;
-    for (const SCEV *Operand : S->operands()) {
-      if (SCEVExprContains(Operand, IsIteration)) {
-        if (std::exchange(Varying, Operand))
-          return std::nullopt;
-      } else if (SCEVExprContains(Operand, [&](const SCEV *Part) {
-                   return isComputedInBody(Part);
-                 })) {
-        return std::nullopt;
-      }
+  /// Run \p Items only if \p Condition holds, and otherwise a copy of it. Where
+  /// possible, the loop over the tiles is copied with it.
+  void addFallback(Loop &Items, Value *Condition) {
+    DominatorTree &DT = get<DominatorTreeAnalysis>();
+    LoopInfo &LI = get<LoopAnalysis>();
+    formLCSSA(Items);
+    Loop *Tiles = Items.getParentLoop();
+    Loop &Copied = Tiles && Tiles->isLoopInvariant(Condition) &&
+                           Tiles->isLoopSimplifyForm() &&
+                           Tiles->getExitingBlock() && Tiles->getExitBlock()
+                       ? *Tiles
+                       : Items;
+    BasicBlock *Test = Copied.getLoopPreheader();
+    BasicBlock *Exiting = Copied.getExitingBlock();
+    BasicBlock *Exit = Copied.getExitBlock();
+    BasicBlock *Entry = SplitBlock(Test, Test->getTerminator(), &DT, &LI);
+    ValueToValueMapTy Copies;
+    SmallVector<BasicBlock *> Blocks;
+    const Loop *Fallback = cloneLoopWithPreheader(Entry, Test, &Copied, Copies,
+                                                  ".single", &LI, &DT, Blocks);
+    remapInstructionsInBlocks(Blocks, Copies);
+    ReplaceInstWithInst(
+        Test->getTerminator(),
+        BranchInst::Create(Entry, Fallback->getLoopPreheader(), Condition));
+    for (PHINode &Result : Exit->phis()) {
+      Value *Last = Result.getIncomingValueForBlock(Exiting);
+      Value *Copy = Copies.lookup(Last);
+      Result.addIncoming(Copy ? Copy : Last, cast<BasicBlock>(Copies[Exiting]));
     }
-    if (!Varying || DL.getTypeSizeInBits(Varying->getType()) < 32)
-      return std::nullopt;
-    const std::optional<uint64_t> Stride = getStride(Varying);
-    if (isa<SCEVAddExpr, SCEVCastExpr>(S) || !Stride)
-      return Stride;
-    if (!isa<SCEVMulExpr>(S) || S->operands().size() != 2)
-      return std::nullopt;
-    const auto *Factor = dyn_cast<SCEVConstant>(S->operands().front());
-    if (!Factor || Factor->getAPInt().ugt(MaxLoadSize / *Stride))
-      return std::nullopt;
-    return *Stride * Factor->getAPInt().getZExtValue();
-  }
-
-  /// Scalar evolution cannot tell whether such a value is the same throughout.
-  bool isComputedInBody(const SCEV *S) const {
-    const auto *Unknown = dyn_cast<SCEVUnknown>(S);
-    const Loop *L =
-        FAM.getResult<LoopAnalysis>(F).getLoopFor(Iteration.getParent());
-    return Unknown && !L->isLoopInvariant(Unknown->getValue());
-  }
-
-  /// Whether successive iterations load successive elements of a vector.
-  bool isConsecutive(LoadInst &Load) {
-    const uint64_t Size = getSize(Load);
-    return isPowerOf2_64(Size) && DL.typeSizeEqualsStoreSize(Load.getType()) &&
-           getStride(get<ScalarEvolutionAnalysis>().getSCEV(
-               Load.getPointerOperand())) == Size;
-  }
-
-  Value *emitIteration(IRBuilderBase &B, Value *Item) const {
-    Value *Base = Iteration.getArgOperand(0);
-    Value *Lane = Iteration.getArgOperand(2);
-    Value *NumLanes = Iteration.getArgOperand(3);
-    Value *Width = B.getInt64(Tile.Width);
-    Value *Column = B.CreateURem(Item, Width);
-    Value *Row = B.CreateNUWMul(B.CreateNUWSub(Item, Column), NumLanes);
-    Value *First = B.CreateNUWAdd(Base, B.CreateNUWMul(Lane, Width));
-    return B.CreateNUWAdd(B.CreateNUWAdd(First, Row), Column);
-  }
-
-  static Value *computeAhead(IRBuilderBase &B, Value *V, const Loop &L,
-                             ItemValues &Values) {
-    if (L.isLoopInvariant(V))
-      return V;
-    if (Value *Known = Values.lookup(V))
-      return Known;
-    Instruction *Copy = cast<Instruction>(V)->clone();
-    for (Use &Operand : Copy->operands())
-      Operand = computeAhead(B, Operand, L, Values);
-    return Values[V] = B.Insert(Copy);
-  }
-
-  /// The address that \p Load has for item number \p Item.
-  Value *emitAddress(IRBuilderBase &B, LoadInst &Load, const Loop &L,
-                     unsigned Item) {
-    ItemValues Values = {{&Iteration, emitIteration(B, B.getInt64(Item))}};
-    return computeAhead(B, Load.getPointerOperand(), L, Values);
-  }
-
-  static Value *emitLoad(IRBuilderBase &B, const LoadInst &Original, Type *Ty,
-                         Value *Address, Align Alignment) {
-    LoadInst *Load = B.CreateAlignedLoad(Ty, Address, Alignment);
-    Load->setDebugLoc(Original.getDebugLoc());
-    Load->copyMetadata(Original, {LLVMContext::MD_nontemporal});
-    return Load;
-  }
-
-  /// Load \p Count items, from number \p First on, one by one.
-  Value *loadSingly(IRBuilderBase &B, LoadInst &Load, const Loop &L,
-                    unsigned First, unsigned Count) {
-    Value *Items =
-        PoisonValue::get(FixedVectorType::get(Load.getType(), Count));
-    for (unsigned Index = 0; Index != Count; ++Index) {
-      Value *Address = emitAddress(B, Load, L, First + Index);
-      Items = B.CreateInsertElement(
-          Items, emitLoad(B, Load, Load.getType(), Address, Load.getAlign()),
-          Index);
-    }
-    return Items;
-  }
-
-  /// The distance in bytes from the first item of \p Load to item \p Item.
-  Value *emitOffset(IRBuilderBase &B, const LoadInst &Load, unsigned Item) {
-    const unsigned Column = Item % Tile.Width;
-    Value *Row = B.CreateNUWMul(Iteration.getArgOperand(3),
-                                B.getInt64((Item - Column) * getSize(Load)));
-    return B.CreateNUWAdd(Row, B.getInt64(Column * getSize(Load)));
-  }
-
-  /// Whether the items of every load are aligned, and no index wraps between
-  /// the first and the last.
-  Value *emitWideCheck(IRBuilderBase &B, const Loop &L) {
-    Value *Result = B.getTrue();
-    const unsigned Last = Tile.Size - 1;
-    for (LoadInst *Load : Loads) {
-      Value *First = emitAddress(B, *Load, L, 0);
-      Value *Excess = B.CreateAnd(B.CreatePtrToInt(First, B.getInt32Ty()),
-                                  Tile.Width * getSize(*Load) - 1);
-      Value *IsWhole =
-          B.CreateICmpEQ(B.CreatePtrAdd(First, emitOffset(B, *Load, Last)),
-                         emitAddress(B, *Load, L, Last));
-      Result = B.CreateAnd({Result, B.CreateIsNull(Excess), IsWhole});
-    }
-    return Result;
-  }
-
-  /// For each load, a vector of all its items.
-  SmallVector<Value *> loadInRows(Instruction *Before, const Loop &L) {
-    IRBuilder<> B(Before);
-    Instruction *WideEnd = nullptr;
-    Instruction *NarrowEnd = nullptr;
-    SplitBlockAndInsertIfThenElse(emitWideCheck(B, L), Before->getIterator(),
-                                  &WideEnd, &NarrowEnd);
-    IRBuilder<> Wide(WideEnd);
-    IRBuilder<> Narrow(NarrowEnd);
-    BasicBlock *Join = Before->getParent();
-    B.SetInsertPoint(Before);
-
-    SmallVector<Value *> Result;
-    for (LoadInst *Load : Loads) {
-      auto *RowTy = FixedVectorType::get(Load->getType(), Tile.Width);
-      Value *First = emitAddress(Wide, *Load, L, 0);
-      SmallVector<Value *> Rows;
-      for (unsigned Item = 0; Item != Tile.Size; Item += Tile.Width) {
-        PHINode *Row = PHINode::Create(RowTy, 2, "omp.tile.row", Join->begin());
-        Value *Address =
-            Wide.CreatePtrAdd(First, emitOffset(Wide, *Load, Item));
-        Row->addIncoming(emitLoad(Wide, *Load, RowTy, Address,
-                                  Align(Tile.Width * getSize(*Load))),
-                         WideEnd->getParent());
-        Row->addIncoming(loadSingly(Narrow, *Load, L, Item, Tile.Width),
-                         NarrowEnd->getParent());
-        Rows.push_back(Row);
-      }
-      Result.push_back(Rows.size() > 1 ? concatenateVectors(B, Rows) : Rows[0]);
-    }
-    return Result;
-  }
-
-  void loadAhead(const Loop &L) {
-    Instruction *Before = L.getLoopPreheader()->getTerminator();
-    IRBuilder<> B(Before);
-    SmallVector<Value *> Items;
-    if (Tile.Width > 1)
-      Items = loadInRows(Before, L);
-    else
-      for (LoadInst *Load : Loads)
-        Items.push_back(loadSingly(B, *Load, L, 0, Tile.Size));
-
-    for (auto [Load, Vector] : zip_equal(Loads, Items)) {
-      B.SetInsertPoint(Load);
-      Load->replaceAllUsesWith(B.CreateExtractElement(Vector, getItem()));
-      Load->eraseFromParent();
-    }
+    DT.changeImmediateDominator(Exit, Test);
+    formDedicatedExitBlocks(&Copied, &DT, &LI, /*MSSAU=*/nullptr,
+                            /*PreserveLCSSA=*/true);
+    resolveIteration(*cast<TileIterationCall>(Copies[&Iteration]), Shape);
+    ++NumTestedLoops;
   }
 
   void unroll(Loop &L) {
-    DominatorTree &DT = get<DominatorTreeAnalysis>();
-    LoopInfo &LI = get<LoopAnalysis>();
-    ScalarEvolution &SE = get<ScalarEvolutionAnalysis>();
-    formLCSSARecursively(*L.getOutermostLoop(), DT, &LI, &SE);
+    simplify(L, /*PreserveLCSSA=*/false);
+    formLCSSA(L);
     UnrollLoopOptions Options = {};
-    Options.Count = Tile.Size;
+    Options.Count = Shape.Size;
     Options.Force = true;
-    UnrollLoop(&L, Options, &LI, &SE, &DT, &get<AssumptionAnalysis>(),
-               &get<TargetIRAnalysis>(),
+    UnrollLoop(&L, Options, &get<LoopAnalysis>(),
+               &get<ScalarEvolutionAnalysis>(), &get<DominatorTreeAnalysis>(),
+               &get<AssumptionAnalysis>(), &get<TargetIRAnalysis>(),
                &get<OptimizationRemarkEmitterAnalysis>(),
                /*PreserveLCSSA=*/true);
   }
 
-  CallInst &Iteration;
+  TileIterationCall &Iteration;
   Function &F;
-  const DataLayout &DL;
   FunctionAnalysisManager &FAM;
-  SmallVector<LoadInst *> Loads;
-  Shape Tile;
+  TileShape Shape;
 };
 
 /// The calls that one function leaves open.
 struct OpenCalls {
-  SmallVector<CallInst *, 1> Sizes;
-  SmallVector<CallInst *, 1> Iterations;
+  SmallVector<TileSizeCall *, 1> Sizes;
+  SmallVector<TileIterationCall *, 1> Iterations;
 };
 
 } // namespace
@@ -473,7 +319,7 @@ static void exportTileSize(Function &Kernel, unsigned Size) {
 static void shapeTiles(Function &F, const OpenCalls &Calls,
                        FunctionAnalysisManager &FAM) {
   std::optional<ItemLoop> Items;
-  Shape Tile;
+  TileShape Tile;
   if (Calls.Iterations.size() == 1)
     Tile = Items.emplace(*Calls.Iterations.front(), FAM).plan();
 
@@ -487,10 +333,10 @@ static void shapeTiles(Function &F, const OpenCalls &Calls,
     Call->eraseFromParent();
   }
   if (Tile.Size > 1) {
-    Items->transform(Tile);
+    Items->transform();
     ++NumTiledLoops;
     NumWideLoops += Tile.Width > 1;
-    if (omp::isOpenMPKernel(F))
+    if (isOpenMPKernel(F))
       exportTileSize(F, Tile.Size);
   } else {
     // There are no tiles, so these are never reached.
@@ -504,17 +350,16 @@ static void shapeTiles(Function &F, const OpenCalls &Calls,
 
 PreservedAnalyses OpenMPLoopTilesPass::run(Module &M,
                                            ModuleAnalysisManager &AM) {
-  Function *Size = M.getFunction(TileSizeName);
-  Function *Iteration = M.getFunction(TileIterationName);
+  Function *Size = M.getFunction(TileSizeCall::getCalleeName());
+  Function *Iteration = M.getFunction(TileIterationCall::getCalleeName());
   if (!Size || !Iteration)
     return PreservedAnalyses::all();
 
   MapVector<Function *, OpenCalls> Open;
-  for (User *U : Size->users())
-    Open[cast<CallInst>(U)->getFunction()].Sizes.push_back(cast<CallInst>(U));
-  for (User *U : Iteration->users())
-    Open[cast<CallInst>(U)->getFunction()].Iterations.push_back(
-        cast<CallInst>(U));
+  for (TileSizeCall *Call : getCalls<TileSizeCall>(M))
+    Open[Call->getFunction()].Sizes.push_back(Call);
+  for (TileIterationCall *Call : getCalls<TileIterationCall>(M))
+    Open[Call->getFunction()].Iterations.push_back(Call);
 
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   for (auto &[F, Calls] : Open)

@@ -11,10 +11,10 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPlan.h"
+#include "llvm/Frontend/OpenMP/OMPRuntimeCalls.h"
 
 namespace llvm {
 class IRBuilderBase;
-class Value;
 
 namespace omp::gpu {
 
@@ -29,14 +29,33 @@ struct LoopValues {
   Value *NumHostTeams = nullptr;
 };
 
-/// `i64 ()`: how many iterations of a tile each lane runs, a power of two. If
-/// that is one, as it is without OpenMPLoopTilesPass, the loop has no tiles.
-inline constexpr char TileSizeName[] = "__omp_tile_size";
 inline constexpr unsigned MaxTileSize = 32;
 
-/// `i64 (i64 Base, i64 Item, i64 Lane, i64 TileLanes)`: which iteration of the
-/// tile at `Base` a lane runs as its `Item`'th.
-inline constexpr char TileIterationName[] = "__omp_tile_iteration";
+/// Returns how many iterations of a tile each lane runs, a power of two. If
+/// that is one, as it is without OpenMPLoopTilesPass, the loop has no tiles.
+struct TileSizeCall : CallInst {
+  static StringRef getCalleeName() { return "__omp_tile_size"; }
+  static bool classof(const Value *V) { return isCallOf(V, getCalleeName()); }
+};
+
+/// Returns the iteration that a lane runs as an item of a tile. All are i64.
+struct TileIterationCall : CallInst {
+  static StringRef getCalleeName() { return "__omp_tile_iteration"; }
+  static bool classof(const Value *V) { return isCallOf(V, getCalleeName()); }
+
+  /// The tile's first iteration, a multiple of the iterations that it has.
+  Value *getBase() const { return getArgOperand(0); }
+  Value *getItem() const { return getArgOperand(1); }
+  Value *getLane() const { return getArgOperand(2); }
+  /// How many threads share the tile, a power of two.
+  Value *getNumLanes() const { return getArgOperand(3); }
+  /// That of the whole loop.
+  Value *getTripCount() const { return getArgOperand(4); }
+  /// The most adjacent iterations that a lane may get.
+  uint64_t getMaxWidth() const {
+    return cast<ConstantInt>(getArgOperand(5))->getZExtValue();
+  }
+};
 
 /// Plan and emit a loop over [0, TripCount) for the threads of the current
 /// parallel region. A thread runs its iterations in increasing order. The loop

@@ -124,6 +124,18 @@ enum class Dealing {
   ByTeamSize,
 };
 
+/// Who takes a tile of iterations. OpenMPLoopTilesPass decides on its size, and
+/// on how many adjacent iterations go to one thread.
+enum class Tiling {
+  None,
+  /// A warp, so that all distances within a tile are constants.
+  ByWarp,
+  /// A team, whose threads take their parts in order, as `static` asks.
+  ByTeam,
+  /// Likewise, but no thread gets adjacent iterations, as `static, 1` asks.
+  ByTeamSingly,
+};
+
 struct LoopPlan {
   Dealing ToTeams = Dealing::Evenly;
   Dealing ToThreads = Dealing::Evenly;
@@ -132,9 +144,8 @@ struct LoopPlan {
   /// How many iterations a thread takes at once, so that their loads are in
   /// flight together. If above one, the body is emitted twice.
   unsigned Batch = 1;
-  /// With GridStride, in place of Batch: deal tiles to warps of so many lanes,
-  /// and leave it to OpenMPLoopTilesPass how a warp shares one.
-  unsigned TileLanes = 0;
+  /// With GridStride, in place of Batch. The body is emitted twice.
+  Tiling Tiles = Tiling::None;
   /// Whether any number of teams can run the loop, so that those for which the
   /// reduction has no memory need not wait for it.
   bool TeamsMayIdle = false;
