@@ -54,7 +54,7 @@ void __kmpc_gpu_widen_region(uint32_t Size, uint32_t NarrowSize) {
                         ? (LaneMaskTy(1) << NumLanes) - 1
                         : lanes::All);
   // The barrier has one counter, which the narrow region uses until here.
-  while (atomic::load(&state::TeamState.ParallelTeamSize, atomic::relaxed) <
+  while (__atomic_load_n(&state::TeamState.ParallelTeamSize, __ATOMIC_RELAXED) <
          Size)
     ;
   partial_barrier::wait(Size);
