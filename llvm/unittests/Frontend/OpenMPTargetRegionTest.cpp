@@ -140,9 +140,8 @@ TEST_F(OpenMPTargetRegionTest, ForkSharesOnlyWhatItsRegionReaches) {
   StoreInst *ToShared = B.CreateStore(B.getInt32(0), Shared);
   StoreInst *ToOwn = B.CreateStore(B.getInt32(0), Own);
   gpu::emitFork(OMPBuilder, B, Shared, /*Condition=*/nullptr,
-                /*NumThreads=*/nullptr, [&](ArrayRef<Value *> Captured) {
-                  B.CreateStore(B.getInt32(1), Captured.front());
-                });
+                /*NumThreads=*/nullptr,
+                [&] { B.CreateStore(B.getInt32(1), Shared); });
   end();
   gpu::shareStackVariables(M);
 

@@ -65,10 +65,10 @@ subroutine copies(x, n, products, read)
   end do
 end subroutine
 
-! CHECK-DAG: The threads of all teams take single iterations in turn.
+! CHECK-DAG: Teams take tiles in turn.
 subroutine stores(x, n)
   integer :: n, i, x(n)
-  !$omp target teams distribute parallel do
+  !$omp target teams distribute parallel do schedule(static)
   do i = 1, n
     x(i) = i
   end do

@@ -90,6 +90,12 @@ program main
   !$omp end target parallel
   call check(wrong == 0, 'through a pointer')
 
+  p => null()
+  !$omp target map(tofrom: p, wrong)
+  if (associated(p)) wrong = 1
+  !$omp end target
+  call check(wrong == 0, 'a pointer without a target')
+
   call on_the_stack()
 
   total = 0

@@ -30,7 +30,7 @@ int main(void) {
   // CHECK-NEXT: {{"teams":48,"threads":128|"teams":24,"threads":256}},
   int S = 0;
 #pragma omp target teams distribute parallel for reduction(+ : S)              \
-    schedule(static, 1)
+    schedule(static, 2)
   for (int I = 0; I < N; ++I)
     S += X[I];
   return S;

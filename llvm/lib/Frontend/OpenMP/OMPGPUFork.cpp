@@ -15,6 +15,8 @@
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/ReplaceConstant.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
 
 using namespace llvm;
 using namespace llvm::omp;
@@ -80,10 +82,26 @@ void gpu::enterOutlinedScope(IRBuilderBase &B, Function &F) {
                                             Where->getColumn(), Scope));
 }
 
+static void replaceIn(Function &F, ArrayRef<Value *> Old,
+                      ArrayRef<Value *> New) {
+  ValueToValueMapTy Map;
+  for (auto [From, To] : zip_equal(Old, New)) {
+    Map[From] = To;
+    // A kernel gets an argument in place of a global variable that it maps.
+    if (auto *Global = dyn_cast<Constant>(From))
+      convertUsersOfConstantsToInstructions(Global, &F,
+                                            /*RemoveDeadConstants=*/false);
+  }
+  const RemapFlags Flags = RF_NoModuleLevelChanges | RF_IgnoreMissingLocals;
+  for (Instruction &I : instructions(F)) {
+    RemapInstruction(&I, Map, Flags);
+    RemapDbgRecordRange(F.getParent(), I.getDbgRecordRange(), Map, Flags);
+  }
+}
+
 void gpu::emitFork(OpenMPIRBuilder &OMPBuilder, IRBuilderBase &B,
                    ArrayRef<Value *> Captured, Value *Condition,
-                   Value *NumThreads,
-                   function_ref<void(ArrayRef<Value *>)> Body) {
+                   Value *NumThreads, function_ref<void()> Body) {
   SmallVector<Type *> Fields;
   for (Value *V : Captured)
     Fields.push_back(V->getType());
@@ -103,9 +121,10 @@ void gpu::emitFork(OpenMPIRBuilder &OMPBuilder, IRBuilderBase &B,
     // The body may use OMPBuilder's own builder, and leave it with a location
     // in the region's scope.
     const DebugLoc Outside = OMPBuilder.Builder.getCurrentDebugLocation();
-    Body(Inside);
+    Body();
     OMPBuilder.Builder.SetCurrentDebugLocation(Outside);
     B.CreateRetVoid();
+    replaceIn(*Region, Captured, Inside);
   }
 
   const DataLayout &DL = Parent.getDataLayout();

@@ -122,6 +122,10 @@ LoopPlan gpu::planLoop(const LoopDescription &Loop) {
   if (Plan.ToThreads == Dealing::Evenly)
     Plan.ToThreads = Dealing::Singly;
   Plan.GridStride = Plan.ToThreads == Dealing::Singly;
+  // Programs know where the runtime's loops put the chunks of `static`.
+  if (!Plan.GridStride && Loop.Schedule == ScheduleClause::Static &&
+      !Loop.Reduces)
+    Plan.ToTeams = Dealing::ByTeamSize;
   if (Plan.GridStride && Loop.OptimizeForSpeed && Loop.HasPlainBody)
     Plan.Tiles = chooseTiling(Loop);
   return Plan;

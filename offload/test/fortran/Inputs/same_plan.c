@@ -37,7 +37,7 @@ void copies(int *x, int n, int *products, int *read) {
 }
 
 void stores(int *x, int n) {
-#pragma omp target teams distribute parallel for
+#pragma omp target teams distribute parallel for schedule(static)
   for (int i = 0; i < n; ++i)
     x[i] = i;
 }

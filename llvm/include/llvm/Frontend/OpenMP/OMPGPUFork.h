@@ -34,14 +34,14 @@ namespace omp::gpu {
 /// location, since the variables have their scopes in the original function.
 void enterOutlinedScope(IRBuilderBase &B, Function &F);
 
-/// Emit a parallel region in a function of its own. \p Body gets what stands
-/// for \p Captured there. \p Condition and \p NumThreads may be null.
+/// Emit a parallel region in a function of its own. Of the values from outside,
+/// \p Body may use \p Captured. \p Condition and \p NumThreads may be null.
 ///
 /// \p B is at the end of a block without a terminator: on entry, around the
 /// call of \p Body, and on return.
 void emitFork(OpenMPIRBuilder &OMPBuilder, IRBuilderBase &B,
               ArrayRef<Value *> Captured, Value *Condition, Value *NumThreads,
-              function_ref<void(ArrayRef<Value *>)> Body);
+              function_ref<void()> Body);
 
 /// Move the variables that a parallel region may reach off the stacks of the
 /// functions that may start one. A front end calls this once \p M is complete,

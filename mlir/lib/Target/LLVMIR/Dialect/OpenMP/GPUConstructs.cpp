@@ -65,19 +65,11 @@ public:
     });
     const SmallVector<llvm::Value *> outside =
         moduleTranslation.lookupValues(captured.getArrayRef());
-    auto bind = [&](ArrayRef<llvm::Value *> values) {
-      for (auto [value, translated] : llvm::zip_equal(captured, values))
-        moduleTranslation.mapValue(value) = translated;
-    };
     LogicalResult status = success();
     lowering::emitFork(ompBuilder, builder, outside,
                        moduleTranslation.lookupValue(op.getIfExpr()),
                        moduleTranslation.lookupValue(op.getNumThreadsVar()),
-                       [&](ArrayRef<llvm::Value *> inside) {
-                         bind(inside);
-                         status = convertWithReductions(op);
-                         bind(outside);
-                       });
+                       [&] { status = convertWithReductions(op); });
     return status;
   }
 
