@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from . import build_time, bundle, compilers, devicecode, opencl, running
+from . import build_time, bundle, compilers, devicecode, opencl, running, solver
 from .compilers import JIT, Compiler
 from .devicecode import Resources
 from .process import say
@@ -151,6 +151,7 @@ def _compare_code(project: Project) -> None:
 def run(project: Project) -> int:
     _compare_code(project)
     _describe_cases(project)
+    solver.benchmark(project)
     build_time.benchmark(project)
     if shutil.which("micromamba"):
         opencl.benchmark(project)

@@ -17,6 +17,7 @@ from . import (
     package,
     quick,
     running,
+    solver,
     testing,
 )
 from .process import ForkError, say
@@ -80,6 +81,9 @@ def _parser() -> argparse.ArgumentParser:
         "--loops", action="store_true", help="only time the build of a kernel with many loops"
     )
     benchmark.add_argument(
+        "--solver", action="store_true", help="only count the instructions of a solver's loops"
+    )
+    benchmark.add_argument(
         "--offload-arch",
         type=lambda text: text.strip().lower(),
         default="sm_90",
@@ -135,13 +139,15 @@ def _dispatch(project: Project, args: argparse.Namespace) -> int:
     if args.command == "run":
         return running.run(project, args.file, args.flags)
     if args.command == "test":
-        return testing.run(project, args.only)
+        return testing.run(project, args.only, assertions=args.assertions)
     if args.command == "bench" and args.bundle:
         bundle.write(project, args.bundle, args.offload_arch)
     elif args.command == "bench" and args.opencl:
         opencl.benchmark(project)
     elif args.command == "bench" and args.loops:
         build_time.benchmark(project)
+    elif args.command == "bench" and args.solver:
+        solver.benchmark(project)
     elif args.command == "bench":
         return bench.run(project)
     if args.command == "package":

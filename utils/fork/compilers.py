@@ -73,7 +73,7 @@ def has_cuda(project: Project) -> bool:
 
 
 def run_on_virtual_gpu(
-    project: Project, program: Path, *arguments: str
+    project: Project, program: Path, *arguments: str, settings: dict[str, str] | None = None
 ) -> tuple[str, list[dict[str, int]]]:
     """Return the program's output, and the statistics of each launch."""
     statistics = program.with_suffix(".json")
@@ -85,5 +85,5 @@ def run_on_virtual_gpu(
         # For stock's programs: only our libomptarget has the virtual GPU.
         "LD_LIBRARY_PATH": str(project.toolchain / "lib"),
     }
-    output = capture([program, *arguments], env=env).decode()
+    output = capture([program, *arguments], env=env | (settings or {})).decode()
     return output, [json.loads(line) for line in statistics.read_text().splitlines()]

@@ -83,16 +83,19 @@ def _run_python_file(file: Path) -> Counter[str]:
     )
 
 
-def _run_python_tests(project: Project) -> Counter[str]:
+def _run_python_tests(project: Project, assertions: bool) -> Counter[str]:
     # Fetch these before several files want them at once.
     compilers.stock(project)
     opencl.install_driver(project)
     files = sorted((project.root / "utils/tests").glob("test_*.py"))
+    if assertions:
+        # ./fork run would take them out of the toolchain, under the other tests.
+        files.remove(project.root / "utils/tests/test_run.py")
     with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return sum(pool.map(_run_python_file, files), Counter[str]())
 
 
-def run(project: Project, only: list[str]) -> int:
+def run(project: Project, only: list[str], *, assertions: bool = False) -> int:
     totals: Counter[str] = Counter()
     paths = []
     for name in only or SUITES:
@@ -101,7 +104,7 @@ def run(project: Project, only: list[str]) -> int:
             continue
         say(f"running the {name} tests")
         if name == "fork":
-            totals += _run_python_tests(project)
+            totals += _run_python_tests(project, assertions)
         elif name == "unit":
             totals += unit.run(project, _unit_tests(project))
         else:

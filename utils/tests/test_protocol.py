@@ -70,7 +70,7 @@ class Protocol(TemporaryFolder):
     def assert_each_is_needed(self, arch, source, flags, steps):
         """`steps` has a pattern for each kind of instruction, and how many there must be."""
         file, program = self.folder / "program.c", self.folder / "program"
-        file.write_text(ADD + source)
+        file.write_text(source if source is ONE_WARP else ADD + source)
         size = 65 if arch.startswith("sm_") else 129
         compilers.ours(PROJECT).build(arch, [JIT, f"-DSIZE={size}", *flags, file], program)
         lines = devicecode.read_ir(PROJECT, program).splitlines()

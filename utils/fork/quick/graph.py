@@ -249,7 +249,8 @@ class Graph:
         self._resources()
         self._rocm_libraries()
         toolchain = (path for path in self._edges if path.is_relative_to(self.project.toolchain))
-        for_c = [path for path in toolchain if not path.name.startswith(("flang", "mlir"))]
+        fortran = ("flang", "mlir", "bbc", "fir-opt")
+        for_c = [path for path in toolchain if not path.name.startswith(fortran)]
         self._edge("phony", Path(WITHOUT_FORTRAN), for_c)
         flags = [*compiler_flags(self.project), "-Wall", "-Wno-deprecated-declarations"]
         flags += ["-ivfsoverlay", "overlay.json"]

@@ -1,0 +1,59 @@
+"""./fork bench --solver: what the loops of benchmarks/solver.cpp cost, as counted in their PTX."""
+
+import re
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from . import compilers
+from .compilers import JIT, Compiler
+from .project import Project
+
+# Each loop's number of elements.
+LOOPS = {
+    "triad": 512**2,
+    "scale_simd": 512**2,
+    "plain_sum": 512**2,
+    "scheduled_sum": 512**2,
+    "cg_update": 512**2,
+    "jacobi": 510**2,
+    "interior_sum": 62**3,
+    "row_sums": 512**2,
+    "two_level_sum": 512**2,
+}
+# With four multiprocessors, a thread of a full device gets 32 elements.
+_SETTINGS = {"LIBOMPTARGET_VGPU_PTX": "1", "LIBOMPTARGET_VGPU_SMS": "4"}
+
+
+class Cost(NamedTuple):
+    instructions: float  # For each element.
+    access_bytes: float
+
+
+def count(project: Project, compiler: Compiler, folder: Path) -> dict[str, Cost]:
+    """Build and run the loops, which check their own results."""
+    program, sources = folder / "solver", project.root / "benchmarks"
+    if compiler.name == "flang":
+        inputs = [f"-J{folder}", str(sources / "solver.f90")]
+    else:
+        inputs = ["--driver-mode=g++", str(sources / "solver.cpp")]
+    compiler.build("sm_90", ["-O3", JIT, *inputs], program)
+    launches = compilers.run_on_virtual_gpu(project, program, settings=_SETTINGS)[1]
+    costs = {}
+    for (loop, elements), launch in zip(LOOPS.items(), launches, strict=True):
+        assert re.search(rf"{loop}_l\d+$", str(launch["kernel"])), launch
+        costs[loop] = Cost(launch["instructions"] / elements, launch["bytes"] / launch["accesses"])
+    return costs
+
+
+def benchmark(project: Project) -> None:
+    builds = (compilers.stock(project), compilers.ours(project), compilers.flang(project))
+    with tempfile.TemporaryDirectory() as folder:
+        columns = [count(project, compiler, Path(folder)) for compiler in builds]
+    print("\nPTX instructions for each element, and bytes an access, on sm_90 at -O3")
+    print(f"{'':<16}" + "".join(f"{compiler.name:>16}" for compiler in builds))
+    for loop in LOOPS:
+        costs = (column[loop] for column in columns)
+        cells = (f"{cost.instructions:>10.1f}{cost.access_bytes:>6.1f}" for cost in costs)
+        print(f"{loop:<16}" + "".join(cells))
+    print("These are the virtual GPU's counts, not GPU time.")

@@ -1,0 +1,30 @@
+"""What a solver's loops cost. These are counts of instructions, and the same on any machine."""
+
+from fork import compilers, solver
+from support import PROJECT, TemporaryFolder
+
+# The most instructions for each element, and the fewest bytes an access.
+LIMITS = {
+    "triad": (12, 15),
+    "scale_simd": (6, 15),
+    "plain_sum": (8, 15),
+    "scheduled_sum": (12, 7),
+    "cg_update": (20, 15),
+    "jacobi": (45, 7),
+    "interior_sum": (30, 7),
+}
+
+
+class Solver(TemporaryFolder):
+    def test_both_languages_get_tiles(self):
+        c, fortran = (
+            solver.count(PROJECT, compiler(PROJECT), self.folder)
+            for compiler in (compilers.ours, compilers.flang)
+        )
+        for loop, (instructions, access_bytes) in LIMITS.items():
+            with self.subTest(loop):
+                self.assertLessEqual(c[loop].instructions, instructions)
+                self.assertGreaterEqual(c[loop].access_bytes, access_bytes)
+                # Each thread also reads the arrays' descriptors, and tests their strides.
+                self.assertLessEqual(fortran[loop].instructions, 1.1 * instructions)
+                self.assertGreaterEqual(fortran[loop].access_bytes, 0.9 * access_bytes)
