@@ -229,13 +229,25 @@ private:
                        RoundDown(Thread.Count, Lanes), B.getInt64(0));
     Value *HasTiles = B.CreateAnd(B.CreateICmpNE(Size, B.getInt64(1)),
                                   B.CreateIsNotNull(NumThreads));
-    Value *End = B.CreateSelect(
-        HasTiles, RoundDown(TripCount, B.CreateNUWMul(Size, Lanes)),
-        B.getInt64(0));
+    // Tiles are counted in 32 bits, which leaves more registers for loads.
+    auto Divide = [&](Value *V, Value *PowerOfTwo) {
+      Value *Shift =
+          B.CreateBinaryIntrinsic(Intrinsic::cttz, PowerOfTwo, B.getTrue());
+      return B.CreateTrunc(
+          emitUMin(B, B.CreateLShr(V, Shift), B.getInt64(INT32_MAX)),
+          B.getInt32Ty());
+    };
+    Value *Length = B.CreateNUWMul(Size, Lanes);
+    auto GetStart = [&](Value *Tile) {
+      return B.CreateNUWMul(B.CreateZExt(Tile, B.getInt64Ty()), Length);
+    };
+    Value *NumTiles =
+        B.CreateSelect(HasTiles, Divide(TripCount, Length), B.getInt32(0));
     Value *Lane = B.CreateAnd(Thread.Id, LaneMask);
     Value *MaxWidth =
         B.getInt64(Plan.Tiles == Tiling::ByTeamSingly ? 1 : MaxTileSize);
-    auto EmitTile = [&](Value *Base) {
+    auto EmitTile = [&](Value *Tile) {
+      Value *Base = GetStart(Tile);
       auto EmitItem = [&](Value *Item) {
         Body(emitOpenCall(TileIterationCall::getCalleeName(),
                           {Base, Item, Lane, Lanes, TripCount, MaxWidth}));
@@ -244,11 +256,10 @@ private:
               Unrolling::Never);
     };
     emitIf(B, B.CreateICmpULT(Thread.Id, NumThreads), "omp.tiles", [&] {
-      emitFor(B, B.CreateNUWMul(RoundDown(Thread.Id, Lanes), Size), End,
-              B.CreateNUWMul(NumThreads, Size), "omp.tile", EmitTile,
-              Unrolling::Never);
+      emitFor(B, Divide(Thread.Id, Lanes), NumTiles, Divide(NumThreads, Lanes),
+              "omp.tile", EmitTile, Unrolling::Never);
     });
-    return End;
+    return GetStart(NumTiles);
   }
 
   /// Where chunk number \p Index starts in a range of \p Length iterations, or

@@ -47,6 +47,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Debug.h"
+#include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/IPO/OpenMPOpt.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -113,6 +114,7 @@ public:
     BasicBlock *Block = Iteration.getParent();
     Loop *Items = findLoop();
     const bool RunsEachItem = countsItems(Items);
+    Value *IsAligned = nullptr;
     if (RunsEachItem) {
       const TileBody Body(Iteration, *Items);
       TileAccesses Accesses = analyze(Body);
@@ -128,12 +130,17 @@ public:
       if (!isa<Constant>(IsRight) || cast<Constant>(IsRight)->isZeroValue())
         addFallback(*Items, IsRight);
       Divisions.replace();
-      moveAccesses(Body, Accesses, Shape);
+      IsAligned = moveAccesses(Body, Accesses, Shape);
     }
     resolveIteration(Iteration, Shape);
     FAM.invalidate(F, PreservedAnalyses::none());
-    if (RunsEachItem)
-      unroll(*get<LoopAnalysis>().getLoopFor(Block));
+    if (!RunsEachItem)
+      return;
+    Items = get<LoopAnalysis>().getLoopFor(Block);
+    Loop *Tiles = Items->getParentLoop();
+    unroll(*Items);
+    if (IsAligned && canVersion(Tiles, IsAligned))
+      unswitch(*Tiles, IsAligned);
   }
 
 private:
@@ -241,26 +248,24 @@ private:
            SE.getSmallConstantTripCount(L) == Shape.Size;
   }
 
-  /// Run \p Items only if \p Condition holds, and otherwise a copy of it. Where
-  /// possible, the loop over the tiles is copied with it.
-  void addFallback(Loop &Items, Value *Condition) {
+  static bool canVersion(const Loop *L, const Value *Condition) {
+    return L && L->isLoopInvariant(Condition) && L->isLoopSimplifyForm() &&
+           L->getExitingBlock() && L->getExitBlock();
+  }
+
+  /// Run \p Copied only if \p Condition holds, and otherwise a copy of it.
+  Loop &version(Loop &Copied, Value *Condition, StringRef Suffix,
+                ValueToValueMapTy &Copies) {
     DominatorTree &DT = get<DominatorTreeAnalysis>();
     LoopInfo &LI = get<LoopAnalysis>();
-    formLCSSA(Items);
-    Loop *Tiles = Items.getParentLoop();
-    Loop &Copied = Tiles && Tiles->isLoopInvariant(Condition) &&
-                           Tiles->isLoopSimplifyForm() &&
-                           Tiles->getExitingBlock() && Tiles->getExitBlock()
-                       ? *Tiles
-                       : Items;
+    formLCSSA(Copied);
     BasicBlock *Test = Copied.getLoopPreheader();
     BasicBlock *Exiting = Copied.getExitingBlock();
     BasicBlock *Exit = Copied.getExitBlock();
     BasicBlock *Entry = SplitBlock(Test, Test->getTerminator(), &DT, &LI);
-    ValueToValueMapTy Copies;
     SmallVector<BasicBlock *> Blocks;
-    const Loop *Fallback = cloneLoopWithPreheader(Entry, Test, &Copied, Copies,
-                                                  ".single", &LI, &DT, Blocks);
+    Loop *Fallback = cloneLoopWithPreheader(Entry, Test, &Copied, Copies,
+                                            Suffix, &LI, &DT, Blocks);
     remapInstructionsInBlocks(Blocks, Copies);
     ReplaceInstWithInst(
         Test->getTerminator(),
@@ -273,8 +278,32 @@ private:
     DT.changeImmediateDominator(Exit, Test);
     formDedicatedExitBlocks(&Copied, &DT, &LI, /*MSSAU=*/nullptr,
                             /*PreserveLCSSA=*/true);
+    return *Fallback;
+  }
+
+  /// Run the items one at a time unless \p Condition holds.
+  void addFallback(Loop &Items, Value *Condition) {
+    Loop *Tiles = Items.getParentLoop();
+    ValueToValueMapTy Copies;
+    version(canVersion(Tiles, Condition) ? *Tiles : Items, Condition, ".single",
+            Copies);
     resolveIteration(*cast<TileIterationCall>(Copies[&Iteration]), Shape);
     ++NumTestedLoops;
+  }
+
+  /// In one loop, ptxas interleaves the wide and the narrow loads, and then has
+  /// too few registers to keep all in flight.
+  void unswitch(Loop &Tiles, Value *IsAligned) {
+    if (isa<Constant>(IsAligned) ||
+        !Triple(F.getParent()->getTargetTriple()).isNVPTX())
+      return;
+    ValueToValueMapTy Copies;
+    const Loop &Narrow = version(Tiles, IsAligned, ".narrow", Copies);
+    for (Use &U : make_early_inc_range(IsAligned->uses())) {
+      const auto *I = cast<Instruction>(U.getUser());
+      if (Tiles.contains(I) || Narrow.contains(I))
+        U = ConstantInt::getBool(F.getContext(), Tiles.contains(I));
+    }
   }
 
   void unroll(Loop &L) {

@@ -46,7 +46,7 @@ public:
   AccessMover(const TileBody &Body, TileAccesses &Accesses, TileShape Shape)
       : Body(Body), Accesses(Accesses), Shape(Shape) {}
 
-  void run() {
+  Value *run() {
     if (Shape.Width > 1)
       Body.emitOnce([&](IRBuilderBase &B) {
         IsAligned = Accesses.emitIsAligned(B, Shape.Width);
@@ -63,6 +63,7 @@ public:
       storeBehind(*Body.Items.getExitBlock()->getFirstInsertionPt());
     if (!Accesses.Ahead.empty())
       loadAhead(*Before);
+    return IsAligned;
   }
 
 private:
@@ -203,7 +204,7 @@ private:
 
 } // namespace
 
-void gpu::moveAccesses(const TileBody &Body, TileAccesses &Accesses,
-                       TileShape Shape) {
-  AccessMover(Body, Accesses, Shape).run();
+Value *gpu::moveAccesses(const TileBody &Body, TileAccesses &Accesses,
+                         TileShape Shape) {
+  return AccessMover(Body, Accesses, Shape).run();
 }

@@ -24,8 +24,9 @@ void resolveIteration(TileIterationCall &Call, TileShape Shape);
 
 /// Move the accesses that \p Accesses has chosen out of the loop of \p Body,
 /// which has one exit block of its own. This invalidates all analyses.
-void moveAccesses(const TileBody &Body, TileAccesses &Accesses,
-                  TileShape Shape);
+/// \returns the i1 on which the code chooses wide accesses, or null.
+Value *moveAccesses(const TileBody &Body, TileAccesses &Accesses,
+                    TileShape Shape);
 
 } // namespace llvm::omp::gpu
 
