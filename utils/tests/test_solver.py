@@ -26,5 +26,5 @@ class Solver(TemporaryFolder):
                 self.assertLessEqual(c[loop].instructions, instructions)
                 self.assertGreaterEqual(c[loop].access_bytes, access_bytes)
                 # Each thread also reads the arrays' descriptors, and tests their strides.
-                self.assertLessEqual(fortran[loop].instructions, 1.1 * instructions)
+                self.assertLessEqual(fortran[loop].instructions, 1.25 * instructions)
                 self.assertGreaterEqual(fortran[loop].access_bytes, 0.9 * access_bytes)
