@@ -116,7 +116,7 @@ private:
     if (!mayGetBins(Item.describe().Description,
                     Item.getConstruct()->getPurpose()))
       return &Item;
-    if (auto Known = Uses.find(&Item); Known != Uses.end())
+    if (auto *Known = Uses.find(&Item); Known != Uses.end())
       return Known->second.Other;
     // A recursive function may pass the item to its own construct.
     Uses[&Item].Other = &Item;

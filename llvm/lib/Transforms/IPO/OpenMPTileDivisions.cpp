@@ -80,8 +80,8 @@ Value *TileDivisions::emitIsInRange(IRBuilderBase &B) const {
   SmallPtrSet<Value *, 4> Seen;
   // A divisor of one has no multiplier of 32 bits.
   for (Value *Index : Indices)
-    if (auto *I = cast<Instruction>(Index);
-        I->isIntDivRem() && Seen.insert(I->getOperand(1)).second)
+    if (auto *I = dyn_cast<BinaryOperator>(Index);
+        I && I->isIntDivRem() && Seen.insert(I->getOperand(1)).second)
       Largest = B.CreateBinaryIntrinsic(
           Intrinsic::umax, Largest,
           B.CreateSub(emitDivisor(B, I->getOperand(1)), B.getInt64(2)));
@@ -165,16 +165,14 @@ void TileDivisions::replace() {
     IRBuilder<> B(I->getNextNode());
     Value *N = Narrow.lookup(I->getOperand(0));
     Value *Divisor = nullptr;
-    if (I == &Body.Iteration)
-      N = B.CreateTrunc(I, B.getInt32Ty());
-    else if (I->isIntDivRem())
+    if (I->isIntDivRem())
       N = EmitDivision(B, N, I->getOperand(1),
                        match(I, m_IRem(m_Value(), m_Value())));
     else if (match(I,
                    m_Sub(m_Value(), m_c_Mul(m_IDiv(m_Value(), m_Value(Divisor)),
                                             m_Deferred(Divisor)))))
       N = EmitDivision(B, N, Divisor, /*WantsRest=*/true);
-    else if (isa<BinaryOperator>(I))
+    else if (isa<BinaryOperator, TileIterationCall>(I))
       N = B.CreateTrunc(I, B.getInt32Ty());
     Narrow[I] = N;
   }

@@ -58,6 +58,9 @@ struct ListItem {
 
 /// What the calls that belong to a construct have in common.
 template <typename Derived> class ConstructPart : public CallInst {
+  friend Derived;
+  ConstructPart() = delete;
+
 public:
   static bool classof(const Value *V) {
     return isCallOf(V, Derived::getCalleeName());
