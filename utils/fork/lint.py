@@ -42,7 +42,7 @@ def _parse_flags(project: Project, file: Path, runtime_commands: dict[Path, str]
         return [*kept, resources, *gtest]
     if "test" in file.parts or not file.is_relative_to(tree):
         return ["-fopenmp", resources, "-isystem/usr/lib/x86_64-linux-gnu/openmpi/include"]
-    flags = [*compiler_flags(project), f"-I{tree}/llvm/include", *gtest]
+    flags = [*compiler_flags(project), f"-I{tree}/llvm/include", f"-I{tree}/clang/include", *gtest]
     if _follows_mlir(project, file):
         flags += [f"-I{tree}/mlir/include", f"-I{tree}/flang/include", "-DFLANG_LITTLE_ENDIAN=1"]
         flags += [f"-I{file.parent.parent}", "-Wno-deprecated-declarations"]
