@@ -2,13 +2,14 @@
 
 // DEFINE: %{device} = %clang_cc1 -fopenmp -triple x86_64-unknown-linux-gnu \
 // DEFINE:   -fopenmp-targets=nvptx64-nvidia-cuda -emit-llvm-bc %s -o %t.bc && \
-// DEFINE:   %clang_cc1 -fopenmp -triple nvptx64-nvidia-cuda -emit-llvm %s -O2 \
+// DEFINE:   %clang_cc1 -fopenmp -triple nvptx64-nvidia-cuda %s -O2 \
 // DEFINE:   -fopenmp-is-target-device -fopenmp-host-ir-file-path %t.bc -o -
 
-// RUN: %{device} | FileCheck %s --implicit-check-not=__omp_tile
-// RUN: %{device} -mllvm -openmp-tile-bytes=128 \
+// RUN: %{device} -emit-llvm | FileCheck %s --implicit-check-not=__omp_tile
+// RUN: %{device} -S | FileCheck %s --check-prefix=PTX
+// RUN: %{device} -emit-llvm -mllvm -openmp-tile-bytes=128 \
 // RUN:   | FileCheck %s --check-prefix=LARGER
-// RUN: %{device} -Rpass=openmp -Rpass-missed=openmp 2>&1 >/dev/null \
+// RUN: %{device} -emit-llvm -Rpass=openmp -Rpass-missed=openmp 2>&1 >/dev/null \
 // RUN:   | FileCheck %s --check-prefix=REMARK
 // REQUIRES: nvptx-registered-target
 
@@ -19,38 +20,38 @@
 
 #define LOOP _Pragma("omp target teams distribute parallel for reduction(+:S)")
 
-// CHECK-LABEL: define {{.*}}_doubles_l
-// CHECK-COUNT-4: load <2 x double>, ptr {{.*}}, align 16
-// CHECK-NOT: load <
+// PTX-LABEL: .entry {{.*}}_doubles_l
+// PTX-COUNT-4: ld.global.v2.f64
+// PTX-NOT: ld.global.v
 void doubles(const double *X, int N, double S) {
   LOOP for (int I = 0; I < N; ++I) S += X[I];
 }
 
-// CHECK-LABEL: define {{.*}}_bytes_l
-// CHECK-COUNT-2: load <16 x i8>, ptr {{.*}}, align 16
-// CHECK-NOT: load <
+// PTX-LABEL: .entry {{.*}}_bytes_l
+// PTX-COUNT-2: ld.global.v4.u32
+// PTX-NOT: ld.global.v
 void bytes(const char *X, long First, long N, long S) {
   LOOP for (long I = First; I < N; ++I) S += X[I];
 }
 
-// CHECK-LABEL: define {{.*}}_dot_l
-// CHECK-COUNT-2: load <4 x float>, ptr {{.*}}, align 16
-// CHECK-NOT: load <
+// PTX-LABEL: .entry {{.*}}_dot_l
+// PTX-COUNT-2: ld.global.v4.f32
+// PTX-NOT: ld.global.v
 void dot(const float *X, const float *Y, int First, int N, float S) {
   LOOP for (int I = First; I < N; ++I) S += X[I] * Y[I];
 }
 
 // With gaps between the elements, each lane takes every 32nd iteration.
-// CHECK-LABEL: define {{.*}}_strided_l
-// CHECK-NOT: {{load <|fadd}}
-// CHECK-COUNT-8: load double
+// PTX-LABEL: .entry {{.*}}_strided_l
+// PTX-NOT: ld.global.v
+// PTX-COUNT-8: ld.global.f64
 void strided(const double *X, long N, double S) {
   LOOP for (long I = 0; I < N; ++I) S += X[3 * I];
 }
 
-// CHECK-LABEL: define {{.*}}_otherType_l
-// CHECK-DAG: load <2 x double>
-// CHECK-DAG: store <2 x i32>
+// PTX-LABEL: .entry {{.*}}_otherType_l
+// PTX-DAG: ld.global.v2.f64
+// PTX-DAG: st.global.v2.u32
 void otherType(const double *X, int *Y, long N, double S) {
   LOOP for (long I = 0; I < N; ++I) {
     Y[I] = 1;
@@ -58,9 +59,9 @@ void otherType(const double *X, int *Y, long N, double S) {
   }
 }
 
-// CHECK-LABEL: define {{.*}}_triad_l
-// CHECK-COUNT-2: load <2 x double>
-// CHECK: store <2 x double>
+// PTX-LABEL: .entry {{.*}}_triad_l
+// PTX-COUNT-2: ld.global.v2.f64
+// PTX: st.global.v2.f64
 void triad(double *A, const double *B, const double *C, long N) {
   // REMARK-DAG: :[[@LINE+1]]:{{.*}} A thread takes 2 iterations at once, and an access serves 2.
 #pragma omp target teams distribute parallel for schedule(static)

@@ -45,7 +45,6 @@ MAKES_HANDLE(cuDevicePrimaryCtxRetain)
 MAKES_HANDLE(cuEventCreate)
 MAKES_HANDLE(cuMemAlloc_v2)
 MAKES_HANDLE(cuStreamCreate)
-// NOLINTEND(readability-identifier-naming)
 
 // The plugin refuses a driver that lacks one of its functions.
 static int succeed(void) { return Success; }
@@ -98,3 +97,4 @@ SUCCEEDS(cuModuleUnload);
 SUCCEEDS(cuOccupancyMaxActiveBlocksPerMultiprocessor);
 SUCCEEDS(cuStreamDestroy);
 SUCCEEDS(cuStreamWaitEvent);
+// NOLINTEND(readability-identifier-naming)
