@@ -56,7 +56,7 @@ def _group(files: list[Path], project: Project) -> list[list[Path]]:
     """Nearly all of clang-tidy's time goes into LLVM's headers, so a folder's files share them."""
     groups: dict[Path, list[Path]] = {}
     for file in files:
-        is_test = not {"test", "unittests"}.isdisjoint(file.parts)
+        is_test = "test" in file.parts or file.is_relative_to(project.tree / unit.FOLDER)
         is_program = is_test or not file.is_relative_to(project.tree)
         # Clang and LLVM have classes of the same names.
         clashes = "CodeGen" in file.parts and "using namespace llvm;" in file.read_text()
@@ -93,6 +93,9 @@ def _cpp_checks(project: Project, fix: bool) -> list[Command]:
 
     database = json.loads(capture(["ninja", "-C", runtimes.folder(project), "-t", "compdb"]))
     commands = {Path(e["file"]): e["command"] for e in database if e["output"].endswith(".cpp.o")}
+    # CMake compiles the checker's unit tests as one source.
+    unity = next(e["command"] for e in database if e["file"].endswith("unity_0_cxx.cxx"))
+    commands |= {file: unity for file in files if file.parts[-3:-1] == ("vgpu", "unittests")}
     # CUDA sources do not parse without the toolkit.
     groups = _group([file for file in files if file.suffix in (".c", ".cpp")], project)
     tidy: list[Command] = []
