@@ -70,7 +70,7 @@ class Protocol(TemporaryFolder):
     def assert_each_is_needed(self, arch, source, flags, steps):
         """`steps` has a pattern for each kind of instruction, and how many there must be."""
         file, program = self.folder / "program.c", self.folder / "program"
-        file.write_text(source if source is ONE_WARP else ADD + source)
+        file.write_text(source)
         size = 65 if arch.startswith("sm_") else 129
         compilers.ours(PROJECT).build(arch, [JIT, f"-DSIZE={size}", *flags, file], program)
         lines = devicecode.read_ir(PROJECT, program).splitlines()
@@ -88,18 +88,18 @@ class Protocol(TemporaryFolder):
     def test_optimized_kernel(self):
         for arch in TARGETS:
             steps = {HARDWARE_BARRIER: 3, DEVICE_FENCE: 2}
-            self.assert_each_is_needed(arch, GRID, ["-O2", SMALL], steps)
+            self.assert_each_is_needed(arch, ADD + GRID, ["-O2", SMALL], steps)
 
     def test_large_items(self):
         for arch in TARGETS:
             steps = {r"@__kmpc_gpu_block_barrier\(": 5}
-            self.assert_each_is_needed(arch, GRID, ["-O0", LARGE], steps)
+            self.assert_each_is_needed(arch, ADD + GRID, ["-O0", LARGE], steps)
 
     def test_parallel_region(self):
         for arch in TARGETS:
             for length in (SMALL, LARGE):
                 steps = {r"@__kmpc_gpu_region_barrier\(": 2}
-                self.assert_each_is_needed(arch, REGION, ["-O0", length], steps)
+                self.assert_each_is_needed(arch, ADD + REGION, ["-O0", length], steps)
 
     def test_one_warp(self):
         for arch in TARGETS:
