@@ -49,14 +49,14 @@ private:
   const KernelArgsTy &Args;
   AsyncInfoTy &AsyncInfo;
 
-  llvm::SmallVector<ItemTy, 2> Items;
+  llvm::SmallVector<ItemTy, 8> Items;
   uint64_t Size = 0;
   char *HostBlock = nullptr;
   /// Null if the kernel uses the host's block.
   char *DeviceBlock = nullptr;
 
-  llvm::SmallVector<void *, 8> Bases;
-  llvm::SmallVector<int64_t, 8> Types;
+  llvm::SmallVector<void *, 32> Bases;
+  llvm::SmallVector<int64_t, 32> Types;
 };
 
 #endif // OMPTARGET_REDUCTION_RESULTS_H

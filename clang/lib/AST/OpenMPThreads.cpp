@@ -12,6 +12,7 @@
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Basic/TargetInfo.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPlan.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include <map>
@@ -81,37 +82,119 @@ private:
 
 } // namespace
 
+static bool usesThreadsOnHost(const Stmt *S) {
+  const auto *Directive = dyn_cast<OMPExecutableDirective>(S);
+  if (!Directive || isOMPInnerLoop(*Directive))
+    return false;
+  // Sema has turned a `loop` that binds to a parallel region into a `for`.
+  const OpenMPDirectiveKind Kind = Directive->getDirectiveKind();
+  const auto *Bind = Directive->getSingleClause<OMPBindClause>();
+  return isOpenMPParallelDirective(Kind) ||
+         isOpenMPWorksharingDirective(Kind) ||
+         (Bind && Bind->getBindKind() == OMPC_BIND_parallel);
+}
+
+static bool usesThreadsOnGPU(const Stmt *S) {
+  const auto *Directive = dyn_cast<OMPExecutableDirective>(S);
+  return Directive && isOMPInnerLoop(*Directive)
+             ? !isSerialGPUInnerLoop(*Directive)
+             : usesThreadsOnHost(S);
+}
+
+static bool bindsToAllThreads(gpu::LoopParent Parent, bool BodyMayUseThreads) {
+  gpu::GenericLoopDescription Loop;
+  Loop.Parent = Parent;
+  Loop.BodyMayUseThreads = BodyMayUseThreads;
+  return gpu::bindLoop(Loop) == gpu::LoopBinding::TeamsAndThreads;
+}
+
 bool clang::isOMPTeamsLoopParallel(const Stmt *Body,
                                    bool AssumeNoNestedParallelism) {
-  auto UsesThreads = [](const Stmt *S) {
-    const auto *Directive = dyn_cast<OMPExecutableDirective>(S);
-    if (!Directive)
-      return false;
-    // Sema has turned a `loop` that binds to a parallel region into a `for`.
-    const OpenMPDirectiveKind Kind = Directive->getDirectiveKind();
-    const auto *Bind = Directive->getSingleClause<OMPBindClause>();
-    return isOpenMPParallelDirective(Kind) ||
-           isOpenMPWorksharingDirective(Kind) ||
-           (Bind && Bind->getBindKind() == OMPC_BIND_parallel);
-  };
-  return gpu::bindLoop(
-             gpu::LoopParent::Teams,
-             Search(UsesThreads, !AssumeNoNestedParallelism).visit(Body)) ==
-         gpu::LoopBinding::TeamsAndThreads;
+  return bindsToAllThreads(
+      gpu::LoopParent::Teams,
+      Search(usesThreadsOnHost, !AssumeNoNestedParallelism).visit(Body));
+}
+
+bool clang::mayUseGPUThreads(const Stmt *Body) {
+  return Search(usesThreadsOnGPU, /*Unknown=*/true).visit(Body);
+}
+
+static const ASTContext &getContext(const OMPExecutableDirective &S) {
+  return S.getInnermostCapturedStmt()->getCapturedDecl()->getASTContext();
+}
+
+/// If all threads share a `loop`, the runtime gives the constructs in the
+/// functions that it calls one thread each. That takes the threads' own state.
+static bool canSerializeCallees(const LangOptions &Options) {
+  return !Options.OpenMPNoThreadState || Options.OpenMPNoNestedParallelism;
 }
 
 bool clang::isGPUTeamsParallelLoop(const OMPExecutableDirective &S) {
-  if (const auto *Loop = dyn_cast<OMPTargetTeamsGenericLoopDirective>(&S))
-    return Loop->canBeParallelFor();
-  if (isa<OMPTeamsGenericLoopDirective>(S)) {
-    const CapturedDecl *Region =
-        S.getInnermostCapturedStmt()->getCapturedDecl();
-    return isOMPTeamsLoopParallel(
-        S.getRawStmt(),
-        Region->getASTContext().getLangOpts().OpenMPNoNestedParallelism);
-  }
-  return isOpenMPTeamsDirective(S.getDirectiveKind()) &&
-         isOpenMPWorksharingDirective(S.getDirectiveKind());
+  if (!isa<OMPTargetTeamsGenericLoopDirective, OMPTeamsGenericLoopDirective>(S))
+    return isOpenMPTeamsDirective(S.getDirectiveKind()) &&
+           isOpenMPWorksharingDirective(S.getDirectiveKind());
+  const bool Unknown = !canSerializeCallees(getContext(S).getLangOpts());
+  return bindsToAllThreads(
+      gpu::LoopParent::Teams,
+      Search(usesThreadsOnGPU, Unknown).visit(S.getRawStmt()));
+}
+
+bool clang::isOMPForGPU(const ASTContext &Context) {
+  auto IsGPU = [](const llvm::Triple &T) {
+    return T.isNVPTX() || T.isAMDGCN();
+  };
+  const LangOptions &Options = Context.getLangOpts();
+  return Options.OpenMPIsTargetDevice
+             ? IsGPU(Context.getTargetInfo().getTriple())
+             : llvm::any_of(Options.OMPTargetTriples, IsGPU);
+}
+
+static const OMPExecutableDirective *getOnlyConstruct(const Stmt *Body) {
+  return dyn_cast<OMPExecutableDirective>(
+      Body->IgnoreContainers(/*IgnoreCaptured=*/true));
+}
+
+/// Whether \p S was written as `loop`, and binds to no parallel region.
+static bool isLoopOutsideParallel(const OMPExecutableDirective &S) {
+  return S.getMappedDirective() == OMPD_loop && !isa<OMPForDirective>(S);
+}
+
+static bool contains(const Stmt *S,
+                     llvm::function_ref<bool(const Stmt *)> Matches) {
+  if (!S || Matches(S))
+    return S;
+  if (const auto *Directive = dyn_cast<OMPExecutableDirective>(S))
+    return Directive->hasAssociatedStmt() &&
+           contains(Directive->getRawStmt(), Matches);
+  return llvm::any_of(S->children(),
+                      [&](const Stmt *C) { return contains(C, Matches); });
+}
+
+const OMPLoopDirective *
+clang::findGPUKernelLoop(const OMPExecutableDirective &S) {
+  if (!isa<OMPTargetDirective, OMPTargetTeamsDirective>(S) ||
+      S.hasClausesOfKind<OMPXBareClause>() || !isOMPForGPU(getContext(S)))
+    return nullptr;
+  const OMPExecutableDirective *Loop = getOnlyConstruct(S.getRawStmt());
+  if (isa_and_nonnull<OMPTeamsDirective>(Loop))
+    Loop = getOnlyConstruct(Loop->getRawStmt());
+  if (!Loop || !isLoopOutsideParallel(*Loop))
+    return nullptr;
+  const bool BindsToTeams = isa<OMPDistributeDirective>(Loop);
+  if (!BindsToTeams && (isa<OMPTargetTeamsDirective>(S) ||
+                        Loop != getOnlyConstruct(S.getRawStmt())))
+    return nullptr;
+  // The host may see other definitions of functions, so none is looked at.
+  const bool MayUseThreads =
+      contains(Loop->getRawStmt(), usesThreadsOnGPU) ||
+      (!canSerializeCallees(getContext(S).getLangOpts()) &&
+       contains(Loop->getRawStmt(), llvm::IsaPred<CallExpr, CXXConstructExpr>));
+  return bindsToAllThreads(BindsToTeams ? gpu::LoopParent::Teams
+                                        : gpu::LoopParent::Target,
+                           MayUseThreads) &&
+                 !needsGenericGPUKernel(S, OMPCallees::Unknown)
+             ? cast<OMPLoopDirective>(Loop)
+             : nullptr;
 }
 
 /// Whether \p S is an atomic operation, or takes a lock.
@@ -247,16 +330,20 @@ private:
     }
     if (!Body)
       return;
-    const auto *Only = dyn_cast<OMPExecutableDirective>(
-        Body->IgnoreContainers(/*IgnoreCaptured=*/true));
-    if (Only)
+    if (const OMPExecutableDirective *Only = getOnlyConstruct(Body))
       visitDirective(*Only, /*IsAllOfParent=*/true);
     else
       visit(Body);
   }
 
   void visitDirective(const OMPExecutableDirective &D, bool IsAllOfParent) {
-    visitConstruct(D.getDirectiveKind(), D.clauses(),
+    // See findGPUKernelLoop.
+    const bool MayTakeAllThreads = IsAllOfParent && !Here.IsInParallel &&
+                                   isLoopOutsideParallel(D) &&
+                                   isOMPForGPU(getContext(D));
+    visitConstruct(MayTakeAllThreads ? OMPD_teams_distribute_parallel_for
+                                     : D.getDirectiveKind(),
+                   D.clauses(),
                    D.hasAssociatedStmt() ? D.getRawStmt() : nullptr,
                    IsAllOfParent);
   }
@@ -382,12 +469,13 @@ OMPSharedVariables clang::findOMPSharedVariables(OpenMPDirectiveKind Kind,
   return SharingFinder(Callees).run(Kind, Clauses, Body);
 }
 
-bool clang::needsGenericGPUKernel(const OMPExecutableDirective &S) {
+bool clang::needsGenericGPUKernel(const OMPExecutableDirective &S,
+                                  OMPCallees Callees) {
   // No code is between the leaves of a combined loop, and so no variable.
   if (isOpenMPLoopDirective(S.getDirectiveKind()))
     return false;
   const OMPSharedVariables Shared = findOMPSharedVariables(
-      S.getDirectiveKind(), S.clauses(), S.getRawStmt(), OMPCallees::AsDefined);
+      S.getDirectiveKind(), S.clauses(), S.getRawStmt(), Callees);
   // The runtime makes the region's copy of the others, in global memory.
   auto IsCopiedByKernel = [](const VarDecl *Variable) {
     const QualType Ty = Variable->getType().getNonReferenceType();
@@ -411,5 +499,5 @@ bool clang::needsGenericGPUKernel(const OMPExecutableDirective &S) {
                (Variable->getType()->isPointerType() ||
                 IsFirstprivate(Variable));
       });
-  return gpu::planKernel(Kernel).Kind == gpu::KernelKind::Generic;
+  return gpu::planKernel(Kernel) == gpu::KernelKind::Generic;
 }

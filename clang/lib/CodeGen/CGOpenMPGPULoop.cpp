@@ -19,21 +19,87 @@ using namespace clang;
 using namespace CodeGen;
 using namespace llvm::omp;
 
-bool CodeGen::isGPUInlineLoop(const CodeGenFunction &CGF,
-                              const OMPExecutableDirective &S) {
-  if (!CGF.CGM.getOpenMPRuntime().isGPU() ||
-      S.hasClausesOfKind<OMPOrderedClause>())
-    return false;
-  const bool Reduces = S.hasClausesOfKind<OMPReductionClause>();
-  if (isOpenMPTeamsDirective(S.getDirectiveKind()))
-    return (Reduces || gpu::isParallelKernel(*CGF.CurFn)) &&
-           isGPUTeamsParallelLoop(S);
-  return Reduces && isOpenMPWorksharingDirective(S.getDirectiveKind());
+static CGOpenMPRuntimeGPU *getRuntime(const CodeGenFunction &CGF) {
+  CGOpenMPRuntime &Runtime = CGF.CGM.getOpenMPRuntime();
+  return Runtime.isGPU() ? static_cast<CGOpenMPRuntimeGPU *>(&Runtime)
+                         : nullptr;
 }
 
 static bool isSPMDKernel(const CodeGenFunction &CGF) {
-  return static_cast<CGOpenMPRuntimeGPU &>(CGF.CGM.getOpenMPRuntime())
-      .isSPMDKernel();
+  return getRuntime(CGF)->isSPMDKernel();
+}
+
+static bool isOptimized(const CodeGenFunction &CGF) {
+  return CGF.CGM.getCodeGenOpts().OptimizationLevel;
+}
+
+template <typename... Directives>
+static bool hasCancelAs(const OMPExecutableDirective &S) {
+  return ((isa<Directives>(S) && cast<Directives>(S).hasCancel()) || ...);
+}
+
+static bool hasCancel(const OMPExecutableDirective &S) {
+  return hasCancelAs<
+      OMPForDirective, OMPParallelForDirective, OMPTargetParallelForDirective,
+      OMPDistributeParallelForDirective, OMPTeamsDistributeParallelForDirective,
+      OMPTargetTeamsDistributeParallelForDirective>(S);
+}
+
+bool CodeGen::isGPUInlineLoop(const CodeGenFunction &CGF,
+                              const OMPExecutableDirective &S) {
+  if (!getRuntime(CGF) || S.hasClausesOfKind<OMPOrderedClause>())
+    return false;
+  const bool Gains = S.hasClausesOfKind<OMPReductionClause>() ||
+                     (isOptimized(CGF) && !hasCancel(S));
+  if (isOpenMPTeamsDirective(S.getDirectiveKind()))
+    return (Gains || gpu::isParallelKernel(*CGF.CurFn)) &&
+           isGPUTeamsParallelLoop(S);
+  return Gains && isOpenMPWorksharingDirective(S.getDirectiveKind());
+}
+
+bool CodeGen::hasGPUKernelLoop(const CodeGenFunction &CGF) {
+  return getRuntime(CGF) && getRuntime(CGF)->KernelLoop;
+}
+
+bool CodeGen::isGPUKernelLoop(const CodeGenFunction &CGF,
+                              const OMPExecutableDirective &S) {
+  return getRuntime(CGF) && getRuntime(CGF)->KernelLoop == &S;
+}
+
+/// Whether threads share the iterations of \p S, apart from teams.
+static bool isWorksharing(const OMPExecutableDirective &S) {
+  return isOpenMPTeamsDirective(S.getDirectiveKind())
+             ? isGPUTeamsParallelLoop(S)
+             : isOpenMPWorksharingDirective(S.getDirectiveKind());
+}
+
+bool CodeGen::isGPUInlineDistribute(const CodeGenFunction &CGF,
+                                    const OMPExecutableDirective &S) {
+  return isGPUKernelLoop(CGF, S) || (getRuntime(CGF) && isOptimized(CGF) &&
+                                     !isSPMDKernel(CGF) && !isWorksharing(S));
+}
+
+bool CodeGen::forcesVectorization(const CodeGenFunction &CGF) {
+  // A GPU's thread is one lane, and the host's copy of its code is a fallback.
+  // The functions that are outlined from a target region have its name first.
+  return !isOptimized(CGF) || !isOMPForGPU(CGF.getContext()) ||
+         !(getRuntime(CGF) ||
+           CGF.CurFn->getName().starts_with("__omp_offloading_"));
+}
+
+GPUOrphanedLoopRAII::GPUOrphanedLoopRAII(CodeGenFunction &CGF,
+                                         const OMPLoopDirective &S)
+    : CGF(CGF) {
+  if (getRuntime(CGF) && S.getMappedDirective() == OMPD_loop &&
+      !CGF.CapturedStmtInfo && CGF.HaveInsertPoint())
+    OuterState =
+        gpu::emitPrimitive(CGF.Builder, gpu::Primitive::EnterOrphanedLoop);
+}
+
+GPUOrphanedLoopRAII::~GPUOrphanedLoopRAII() {
+  if (OuterState && CGF.HaveInsertPoint())
+    gpu::emitPrimitive(CGF.Builder, gpu::Primitive::LeaveOrphanedLoop,
+                       OuterState);
 }
 
 static gpu::ScheduleClause getSchedule(const OMPExecutableDirective &S) {
@@ -69,30 +135,40 @@ static bool mayLeaveThreadsIdle(const OMPExecutableDirective &S) {
       });
 }
 
-static bool hasCancel(const OMPExecutableDirective &S) {
-  if (const auto *D = dyn_cast<OMPTeamsDistributeParallelForDirective>(&S))
-    return D->hasCancel();
-  const auto *D = dyn_cast<OMPTargetTeamsDistributeParallelForDirective>(&S);
-  return D && D->hasCancel();
+/// Tell the runtime if the kernel's threads run iterations of `loop` that may
+/// meet another `loop`. See GPUOrphanedLoopRAII.
+static void markLoopKernel(CodeGenFunction &CGF,
+                           const OMPExecutableDirective &S) {
+  if ((S.getMappedDirective() != OMPD_loop &&
+       !isOpenMPGenericLoopDirective(S.getDirectiveKind())) ||
+      !mayUseGPUThreads(S.getRawStmt()))
+    return;
+  llvm::OpenMPIRBuilder &Builder = CGF.CGM.getOpenMPRuntime().getOMPBuilder();
+  constexpr unsigned WorkLoopFlag = 0x200; // KMP_IDENT_WORK_LOOP
+  uint32_t Size = 0;
+  llvm::Constant *Location = Builder.getOrCreateDefaultSrcLocStr(Size);
+  gpu::getEnvironment(*gpu::findKernelInit(*CGF.CurFn))
+      .setIdent(
+          Builder.getOrCreateIdent(Location, Size, IdentFlag(WorkLoopFlag)));
+}
+
+void CodeGen::makeGPUParallelKernel(CodeGenFunction &CGF,
+                                    const OMPLoopDirective &Loop) {
+  gpu::makeParallelKernel(*CGF.CurFn);
+  markLoopKernel(CGF, Loop);
 }
 
 bool CodeGen::tryMakeGPUParallelKernel(CodeGenFunction &CGF,
                                        const OMPExecutableDirective &S) {
-  if (!CGF.CGM.getOpenMPRuntime().isGPU() || !isGPUTeamsParallelLoop(S))
+  if (!getRuntime(CGF) || !isGPUTeamsParallelLoop(S))
     return false;
-  // Only the runtime's loops balance their load.
-  const bool WantsBalance = !S.hasClausesOfKind<OMPReductionClause>() &&
-                            llvm::is_contained({gpu::ScheduleClause::Dynamic,
-                                                gpu::ScheduleClause::Guided,
-                                                gpu::ScheduleClause::Runtime},
-                                               getSchedule(S));
   gpu::KernelDescription Kernel;
   Kernel.HasSerialCode = !isSPMDKernel(CGF);
   Kernel.MayLeaveThreadsIdle = mayLeaveThreadsIdle(S);
-  Kernel.RuntimeRunsLoop = hasCancel(S) || WantsBalance;
-  const gpu::KernelPlan Plan = gpu::planKernel(Kernel);
-  gpu::emitNote(CGF.Builder, Plan);
-  return Plan.Kind == gpu::KernelKind::Parallel &&
+  Kernel.RuntimeRunsLoop = hasCancel(S);
+  if (gpu::findKernelInit(*CGF.CurFn))
+    markLoopKernel(CGF, S);
+  return gpu::planKernel(Kernel) == gpu::KernelKind::Parallel &&
          gpu::makeParallelKernel(*CGF.CurFn);
 }
 
@@ -129,7 +205,13 @@ static void emitPlannedLoop(CodeGenFunction &CGF, const OMPLoopDirective &S,
                             llvm::function_ref<void(llvm::Value *)> Body) {
   const CodeGenOptions &Options = CGF.CGM.getCodeGenOpts();
   gpu::LoopDescription Loop;
-  Loop.Distribute = isOpenMPLoopBoundSharingDirective(S.getDirectiveKind());
+  const OpenMPDirectiveKind Kind = S.getDirectiveKind();
+  const bool IsKernelLoop = isGPUKernelLoop(CGF, S);
+  Loop.Distribute = IsKernelLoop || isOpenMPDistributeDirective(Kind) ||
+                    isOpenMPTeamsDirective(Kind);
+  Loop.Workshare = IsKernelLoop || isWorksharing(S);
+  Loop.IsAllOfRegion = Loop.Distribute || isOpenMPParallelDirective(Kind);
+  Loop.MayLeaveThreadsIdle = mayLeaveThreadsIdle(S);
   Loop.Schedule = getSchedule(S);
   Loop.HasDistSchedule = S.hasClausesOfKind<OMPDistScheduleClause>();
   Loop.Reduces = S.hasClausesOfKind<OMPReductionClause>();
@@ -145,8 +227,9 @@ static void emitPlannedLoop(CodeGenFunction &CGF, const OMPLoopDirective &S,
   if (Schedule && Schedule->getChunkSize())
     Values.ThreadChunk = emitAsInt64(CGF, Schedule->getChunkSize());
   if (const Expr *Chunk = getTeamChunk(S))
-    Values.TeamChunk = emitAsInt64(
-        CGF, Loop.IsAllOfKernel ? Chunk : S.getPrevUpperBoundVariable());
+    Values.TeamChunk = emitAsInt64(CGF, Loop.IsAllOfKernel || !Loop.Workshare
+                                            ? Chunk
+                                            : S.getPrevUpperBoundVariable());
   gpu::emitLoop(CGF.Builder, Loop, Values, Body);
 }
 
@@ -180,4 +263,15 @@ void CodeGen::emitGPUIterations(CodeGenFunction &CGF, const OMPLoopDirective &S,
 void CodeGen::emitGPUInlineLoop(CodeGenFunction &CGF, const OMPLoopDirective &S,
                                 LValue IsLast) {
   emitGPUIterations(CGF, S, IsLast, emitPlannedLoop);
+}
+
+llvm::Value *CodeGen::emitGPUKernelLoop(CodeGenFunction &CGF,
+                                        const OMPLoopDirective &S) {
+  const QualType Ty = CGF.getContext().IntTy;
+  const LValue IsLast =
+      CGF.MakeAddrLValue(CGF.CreateMemTemp(Ty, ".omp.is_last"), Ty);
+  CGF.EmitStoreOfScalar(llvm::Constant::getNullValue(CGF.IntTy), IsLast);
+  emitGPUInlineLoop(CGF, S, IsLast);
+  return CGF.Builder.CreateIsNotNull(
+      CGF.EmitLoadOfScalar(IsLast, S.getBeginLoc()));
 }

@@ -6,11 +6,11 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Describes kernels and loops to the planner. A worksharing loop that has a
-// reduction, or is all of its kernel, gets the loop nest of
-// llvm/Frontend/OpenMP/OMPGPULoop.h. That nest includes the `distribute` loop
-// of a composite construct, so the threads fork, join and reduce at most once,
-// and not once for each chunk.
+// Describes kernels and loops to the planner. A loop gets the nest of
+// llvm/Frontend/OpenMP/OMPGPULoop.h if it is optimized, has a reduction, or is
+// all of its kernel. That nest includes the `distribute` loop of a composite
+// construct, so the threads fork, join and reduce at most once, and not once
+// for each chunk.
 //
 //===----------------------------------------------------------------------===//
 
@@ -32,6 +32,37 @@ class CodeGenFunction;
 bool tryMakeGPUParallelKernel(CodeGenFunction &CGF,
                               const OMPExecutableDirective &S);
 
+/// Make the current kernel, all of which is \p Loop, a parallel one.
+void makeGPUParallelKernel(CodeGenFunction &CGF, const OMPLoopDirective &Loop);
+
+/// Whether the current kernel has a loop from findGPUKernelLoop, and whether
+/// that is \p S.
+bool hasGPUKernelLoop(const CodeGenFunction &CGF);
+bool isGPUKernelLoop(const CodeGenFunction &CGF,
+                     const OMPExecutableDirective &S);
+
+/// Whether the `distribute` loop of \p S, which is combined with no other, is
+/// left to emitGPUInlineLoop.
+bool isGPUInlineDistribute(const CodeGenFunction &CGF,
+                           const OMPExecutableDirective &S);
+
+/// Whether a `simd` loop must be vectorized, or else get a warning.
+bool forcesVectorization(const CodeGenFunction &CGF);
+
+/// Around a worksharing loop. If that is an orphaned `loop bind(parallel)` on a
+/// GPU, and a `teams loop` has taken the threads, its thread runs it alone.
+class GPUOrphanedLoopRAII {
+public:
+  GPUOrphanedLoopRAII(CodeGenFunction &CGF, const OMPLoopDirective &S);
+  GPUOrphanedLoopRAII(const GPUOrphanedLoopRAII &) = delete;
+  GPUOrphanedLoopRAII &operator=(const GPUOrphanedLoopRAII &) = delete;
+  ~GPUOrphanedLoopRAII();
+
+private:
+  CodeGenFunction &CGF;
+  llvm::Value *OuterState = nullptr;
+};
+
 /// Whether the worksharing loop of \p S is left to emitGPUInlineLoop, and not
 /// to the runtime.
 bool isGPUInlineLoop(const CodeGenFunction &CGF,
@@ -47,6 +78,10 @@ void emitGPUInlineLoopBounds(CodeGenFunction &CGF,
 /// is set in the thread that runs the last iteration.
 void emitGPUInlineLoop(CodeGenFunction &CGF, const OMPLoopDirective &S,
                        LValue IsLast);
+
+/// Likewise for a kernel's loop that Sema has made a `simd`.
+/// \returns an i1: whether the thread has run the last iteration.
+llvm::Value *emitGPUKernelLoop(CodeGenFunction &CGF, const OMPLoopDirective &S);
 
 /// Emits a loop of \p TripCount iterations, each of which \p Body emits.
 using GPULoopEmitter = void (*)(CodeGenFunction &CGF, const OMPLoopDirective &S,

@@ -9,11 +9,12 @@
 #include "CGOpenMPGPUPasses.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/IPO/OpenMPInlineRegions.h"
 #include "llvm/Transforms/IPO/OpenMPReductions.h"
 
 using namespace llvm;
 
-void clang::CodeGen::lowerOpenMPReductions(Module &M) {
+void clang::CodeGen::lowerOpenMPForGPU(Module &M, bool Optimize) {
   if (!M.getModuleFlag("openmp-device"))
     return;
   LoopAnalysisManager LAM;
@@ -26,5 +27,8 @@ void clang::CodeGen::lowerOpenMPReductions(Module &M) {
   Builder.registerFunctionAnalyses(FAM);
   Builder.registerLoopAnalyses(LAM);
   Builder.crossRegisterProxies(LAM, FAM, CGAM, MAM);
-  OpenMPReductionsPass().run(M, MAM);
+  ModulePassManager Passes;
+  Passes.addPass(OpenMPInlineRegionsPass(Optimize));
+  Passes.addPass(OpenMPReductionsPass());
+  Passes.run(M, MAM);
 }

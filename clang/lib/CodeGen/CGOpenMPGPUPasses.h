@@ -15,10 +15,11 @@ class Module;
 
 namespace clang::CodeGen {
 
-/// Run llvm::OpenMPReductionsPass on \p M, if it is for a GPU. The pipeline
-/// would be too late: a compilation without LTO links the device runtime in
-/// before that, and takes only the functions that \p M calls by then.
-void lowerOpenMPReductions(llvm::Module &M);
+/// Run llvm::OpenMPInlineRegionsPass and llvm::OpenMPReductionsPass on \p M, if
+/// it is for a GPU. The pipeline would be too late: a compilation without LTO
+/// links the device runtime in before that, and takes only the functions that
+/// \p M calls by then.
+void lowerOpenMPForGPU(llvm::Module &M, bool Optimize);
 
 } // namespace clang::CodeGen
 

@@ -9,6 +9,7 @@
 #include "CGOpenMPGPUReduction.h"
 #include "CGDebugInfo.h"
 #include "CGOpenMPGPUItems.h"
+#include "CGOpenMPGPULoop.h"
 #include "CGOpenMPRuntimeGPU.h"
 #include "clang/AST/OpenMPThreads.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -30,6 +31,10 @@ static bool isAtTeamsLevel(const CodeGenFunction &CGF,
 static gpu::Scope getScope(const CodeGenFunction &CGF,
                            const OMPExecutableDirective &S) {
   const OpenMPDirectiveKind Kind = S.getDirectiveKind();
+  if (isGPUKernelLoop(CGF, S))
+    return gpu::Scope::Grid;
+  if (isSerialGPUInnerLoop(S))
+    return gpu::Scope::Thread;
   if (isAtTeamsLevel(CGF, S))
     return static_cast<CGOpenMPRuntimeGPU &>(CGF.CGM.getOpenMPRuntime())
                    .isSPMDKernel()
@@ -48,7 +53,8 @@ static gpu::Scope getScope(const CodeGenFunction &CGF,
 static bool hasParallelRegion(const Stmt *S) {
   const auto *Nested = dyn_cast_or_null<OMPExecutableDirective>(S);
   if (Nested && Nested->hasAssociatedStmt())
-    return isOpenMPParallelDirective(Nested->getDirectiveKind()) ||
+    return (isOpenMPParallelDirective(Nested->getDirectiveKind()) &&
+            !isSerialGPUInnerLoop(*Nested)) ||
            hasParallelRegion(Nested->getRawStmt());
   return S && llvm::any_of(S->children(), hasParallelRegion);
 }
@@ -251,9 +257,7 @@ static const Decl *getBaseVariable(const Expr *Item) {
 bool CodeGen::isGPUReductionResult(CodeGenModule &CGM,
                                    const OMPExecutableDirective &S,
                                    const ValueDecl *Variable) {
-  if (llvm::none_of(
-          CGM.getLangOpts().OMPTargetTriples,
-          [](const llvm::Triple &T) { return T.isNVPTX() || T.isAMDGCN(); }))
+  if (!isOMPForGPU(CGM.getContext()))
     return false;
   const OMPExecutableDirective *Construct = &S;
   if (S.getDirectiveKind() == llvm::omp::OMPD_target)

@@ -19,6 +19,7 @@
 #include "llvm/Frontend/OpenMP/OMPGPUFork.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/IPO/OpenMPInlineRegions.h"
 #include "llvm/Transforms/IPO/OpenMPLoopTiles.h"
 #include "llvm/Transforms/IPO/OpenMPReductions.h"
 
@@ -112,11 +113,13 @@ void frontend::registerOffloadCallbacks(llvm::PassBuilder &builder,
                                         const llvm::Module &module) {
   if (!llvm::omp::gpu::isGPU(module))
     return;
-  builder.registerPipelineStartEPCallback(
-      [](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
-        passes.addPass(llvm::OpenMPReductionsPass());
-        passes.addPass(ShareStackVariablesPass());
-      });
+  builder.registerPipelineStartEPCallback([](llvm::ModulePassManager &passes,
+                                             llvm::OptimizationLevel level) {
+    passes.addPass(
+        llvm::OpenMPInlineRegionsPass(level != llvm::OptimizationLevel::O0));
+    passes.addPass(llvm::OpenMPReductionsPass());
+    passes.addPass(ShareStackVariablesPass());
+  });
   builder.registerOptimizerEarlyEPCallback(
       [](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
         passes.addPass(llvm::OpenMPLoopTilesPass());

@@ -1,5 +1,5 @@
 // RUN: fir-opt --omp-parallel-kernels %s | FileCheck %s \
-// RUN:   --implicit-check-not=omp.parallel_kernel --implicit-check-not=omp.fork_reason
+// RUN:   --implicit-check-not=omp.parallel_kernel
 
 func.func private @recurses(%x: !fir.ref<i32>) {
   fir.call @recurses(%x) : (!fir.ref<i32>) -> ()
@@ -34,7 +34,6 @@ func.func @plain_callee() {
 }
 
 // CHECK-LABEL: func @atomic_callee(
-// CHECK: } {omp.fork_reason = "its threads share a variable of their team"}
 func.func @atomic_callee() {
   omp.target {
     %one = arith.constant 1 : i32
@@ -55,7 +54,6 @@ func.func @atomic_callee() {
 }
 
 // CHECK-LABEL: func @address_escapes(
-// CHECK: } {omp.fork_reason = "its threads share a variable of their team"}
 func.func @address_escapes() {
   omp.target {
     %variable = fir.alloca i32 {bindc_name = "variable"}
@@ -71,7 +69,6 @@ func.func @address_escapes() {
 }
 
 // CHECK-LABEL: func @serial_code(
-// CHECK: } {omp.fork_reason = "it has code that only one thread may run"}
 func.func @serial_code(%x: !fir.ref<i32>) {
   %map = omp.map.info var_ptr(%x : !fir.ref<i32>, i32) map_clauses(tofrom) capture(ByRef) -> !fir.ref<i32>
   omp.target map_entries(%map -> %inside : !fir.ref<i32>) {
@@ -89,7 +86,6 @@ func.func @serial_code(%x: !fir.ref<i32>) {
 // Only the first region has the threads that the host launches.
 // CHECK-LABEL: func @num_threads(
 // CHECK: } {omp.parallel_kernel}
-// CHECK: } {omp.fork_reason = "'if' or 'num_threads' may leave threads idle"}
 func.func @num_threads(%x: !fir.ref<i32>) {
   %map = omp.map.info var_ptr(%x : !fir.ref<i32>, i32) map_clauses(implicit) capture(ByCopy) -> !fir.ref<i32> {omp.num_threads}
   omp.target map_entries(%map -> %inside : !fir.ref<i32>) {

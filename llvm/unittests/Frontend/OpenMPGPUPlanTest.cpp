@@ -68,21 +68,60 @@ TEST(OpenMPGPUPlanTest, WaveSize) {
 
 TEST(OpenMPGPUPlanTest, KernelForksOnlyForAReason) {
   KernelDescription Kernel;
-  EXPECT_EQ(planKernel(Kernel).Kind, KernelKind::Parallel);
-  EXPECT_TRUE(planKernel(Kernel).Reason.empty());
+  EXPECT_EQ(planKernel(Kernel), KernelKind::Parallel);
   Kernel.MayLeaveThreadsIdle = true;
-  EXPECT_EQ(planKernel(Kernel).Kind, KernelKind::SPMD);
+  EXPECT_EQ(planKernel(Kernel), KernelKind::SPMD);
   // The threads of an SPMD kernel would each have their own variable.
   Kernel.SharesTeamVariables = true;
-  EXPECT_EQ(planKernel(Kernel).Kind, KernelKind::Generic);
-  EXPECT_TRUE(planKernel(Kernel).Reason.contains("share a variable"));
+  EXPECT_EQ(planKernel(Kernel), KernelKind::Generic);
 }
 
 TEST(OpenMPGPUPlanTest, LoopTakesTheThreadsThatItsBodyLeaves) {
-  EXPECT_EQ(bindLoop(LoopParent::Teams, false), LoopBinding::TeamsAndThreads);
-  EXPECT_EQ(bindLoop(LoopParent::Teams, true), LoopBinding::Teams);
-  EXPECT_EQ(bindLoop(LoopParent::Parallel, true), LoopBinding::Threads);
-  EXPECT_EQ(bindLoop(LoopParent::Other, false), LoopBinding::Nobody);
+  auto Bind = [](LoopParent Parent, bool BodyMayUseThreads) {
+    return bindLoop({Parent, BodyMayUseThreads, false, std::nullopt});
+  };
+  EXPECT_EQ(Bind(LoopParent::Target, false), LoopBinding::TeamsAndThreads);
+  EXPECT_EQ(Bind(LoopParent::Target, true), LoopBinding::Nobody);
+  EXPECT_EQ(Bind(LoopParent::Teams, false), LoopBinding::TeamsAndThreads);
+  EXPECT_EQ(Bind(LoopParent::Teams, true), LoopBinding::Teams);
+  EXPECT_EQ(Bind(LoopParent::Parallel, true), LoopBinding::Threads);
+  EXPECT_EQ(Bind(LoopParent::Other, false), LoopBinding::Nobody);
+}
+
+TEST(OpenMPGPUPlanTest, InnerLoopStaysSerialIfShortOrUnsafe) {
+  GenericLoopDescription Loop;
+  Loop.Parent = LoopParent::Distribute;
+  EXPECT_EQ(bindLoop(Loop), LoopBinding::Threads);
+  Loop.TripCount = 31;
+  EXPECT_EQ(bindLoop(Loop), LoopBinding::Nobody);
+  Loop.TripCount = 32;
+  EXPECT_EQ(bindLoop(Loop), LoopBinding::Threads);
+  Loop.ReusesVariables = true;
+  EXPECT_EQ(bindLoop(Loop), LoopBinding::Nobody);
+}
+
+TEST(OpenMPGPUPlanTest, InnerLoopGetsTilesIfItIsAllOfItsRegion) {
+  LoopDescription Loop;
+  Loop.OptimizeForSpeed = true;
+  Loop.WaveSize = 32;
+  EXPECT_EQ(planLoop(Loop).Tiles, Tiling::None);
+  EXPECT_TRUE(planLoop(Loop).Reason.contains("combine it with 'parallel'"));
+  Loop.IsAllOfRegion = true;
+  EXPECT_EQ(planLoop(Loop).Tiles, Tiling::ByWarp);
+  Loop.Schedule = ScheduleClause::Static;
+  Loop.ThreadChunk = ChunkSize::One;
+  EXPECT_EQ(planLoop(Loop).Tiles, Tiling::None);
+}
+
+TEST(OpenMPGPUPlanTest, DynamicBalancesTheGridUnlessAClauseFixesTheTeams) {
+  LoopDescription Loop = combinedLoop();
+  Loop.Schedule = ScheduleClause::Guided;
+  EXPECT_EQ(explain(Loop, planLoop(Loop)),
+            "The threads of all teams take chunks on demand, 4 iterations at "
+            "once.");
+  Loop.HasDistSchedule = true;
+  EXPECT_EQ(planLoop(Loop).ToThreads, Dealing::OnDemand);
+  EXPECT_FALSE(planLoop(Loop).GridStride);
 }
 
 TEST(OpenMPGPUPlanTest, TilesKeepToTheSchedule) {
@@ -90,7 +129,7 @@ TEST(OpenMPGPUPlanTest, TilesKeepToTheSchedule) {
   Loop.WaveSize = 64;
   EXPECT_EQ(planLoop(Loop).Tiles, Tiling::ByWarp);
   EXPECT_EQ(explain(Loop, planLoop(Loop)),
-            "Warps of 64 lanes take tiles in turn.");
+            "The warps of 64 lanes of all teams take tiles in turn.");
 
   Loop.Schedule = ScheduleClause::Static;
   Loop.ThreadChunk = ChunkSize::One;

@@ -111,6 +111,23 @@ int32_t __kmpc_gpu_arrive_is_last(KernelLaunchEnvironmentTy &Launch) {
   return true;
 }
 
+/// Likewise, with one ordered atomic in place of the fences. It needs sm_70.
+int32_t __kmpc_gpu_arrive_ordered_is_last(KernelLaunchEnvironmentTy &Launch) {
+  const uint32_t LastTicket = mapping::getNumberOfBlocksInKernel() - 1;
+#ifdef __NVPTX__
+  uint32_t Ticket = 0;
+  asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;"
+               : "=r"(Ticket)
+               : "l"(&Launch.ReductionCnt), "r"(LastTicket)
+               : "memory");
+#else
+  const uint32_t Ticket =
+      atomic::inc(&Launch.ReductionCnt, LastTicket, atomic::acq_rel,
+                  atomic::MemScopeTy::device);
+#endif
+  return Ticket == LastTicket;
+}
+
 // The rest need the state.
 
 uint32_t __kmpc_gpu_region_thread_id() { return omp_get_thread_num(); }
@@ -120,6 +137,28 @@ uint32_t __kmpc_gpu_region_size() { return omp_get_num_threads(); }
 int32_t __kmpc_gpu_region_level() { return omp_get_level(); }
 
 void __kmpc_gpu_region_barrier() { __kmpc_barrier(nullptr, 0); }
+
+void __kmpc_gpu_leave_region() {
+  state::resetStateForThread(mapping::getThreadIdInBlock());
+}
+
+/// The threads of a kernel that is a `teams loop` are in a parallel region that
+/// the program never asked for, each with iterations of its own. So a `loop`
+/// that would bind to that region gets a nested one.
+uint32_t __kmpc_gpu_enter_orphaned_loop() {
+  constexpr int32_t WorkLoopFlag = 0x200; // KMP_IDENT_WORK_LOOP
+  const uint32_t Outer = state::getThreadStatus();
+  const IdentTy *Kernel = state::getKernelEnvironment().Ident;
+  if (Kernel && (Kernel->flags & WorkLoopFlag))
+    state::enterDataEnvironment(/*IsParallel=*/true);
+  return Outer;
+}
+
+/// No iteration of a `loop` may set an ICV.
+void __kmpc_gpu_leave_orphaned_loop(uint32_t Outer) {
+  if (config::mayUseThreadStates())
+    state::ThreadStatus[mapping::getThreadIdInBlock()] = Outer;
+}
 
 int32_t __kmpc_gpu_is_initial_thread() {
   return mapping::isInitialThreadInLevel0(mapping::isSPMDMode());

@@ -19,8 +19,10 @@
 #include "llvm/ADT/SmallPtrSet.h"
 
 namespace clang {
+class ASTContext;
 class OMPClause;
 class OMPExecutableDirective;
+class OMPLoopDirective;
 class Stmt;
 class VarDecl;
 
@@ -53,15 +55,38 @@ OMPSharedVariables findOMPSharedVariables(OpenMPDirectiveKind Kind,
 
 /// Whether the target construct \p S, all of which is one parallel region,
 /// needs a generic kernel nevertheless.
-bool needsGenericGPUKernel(const OMPExecutableDirective &S);
+bool needsGenericGPUKernel(const OMPExecutableDirective &S,
+                           OMPCallees Callees = OMPCallees::AsDefined);
 
-/// Whether the threads of each team share the iterations of a `teams loop` with
-/// the statement \p Body. If not, they are left to constructs in the body.
+/// Whether, on a host, the threads of each team share the iterations of a
+/// `teams loop` with the statement \p Body. If not, they are left to constructs
+/// in the body.
 bool isOMPTeamsLoopParallel(const Stmt *Body, bool AssumeNoNestedParallelism);
 
 /// Whether \p S is a teams construct whose loop a GPU runs on all threads of
 /// all teams.
 bool isGPUTeamsParallelLoop(const OMPExecutableDirective &S);
+
+/// Whether this compilation is for a GPU, or for a host that offloads to one.
+bool isOMPForGPU(const ASTContext &Context);
+
+/// The `loop` construct on a line of its own that is all of the target
+/// construct \p S, or of its `teams`, if a GPU runs that on all threads of all
+/// teams. The host and every device get the same answer.
+const OMPLoopDirective *findGPUKernelLoop(const OMPExecutableDirective &S);
+
+/// Whether \p S was written as `loop`, in a loop that teams share. For a GPU,
+/// Sema makes that a `parallel loop` with an implicit `bind` clause, since it
+/// must outline the body before it has seen it.
+bool isOMPInnerLoop(const OMPExecutableDirective &S);
+
+/// Whether \p S is such a loop, and a GPU leaves it to the thread that meets
+/// it.
+bool isSerialGPUInnerLoop(const OMPExecutableDirective &S);
+
+/// Whether \p Body, or a function that it may call, has a construct that needs
+/// the threads of its team, or may have one that this file does not show.
+bool mayUseGPUThreads(const Stmt *Body);
 
 } // namespace clang
 

@@ -8,6 +8,7 @@
 
 #include "CompoundConstructs.h"
 
+#include "LoopBinding.h"
 #include "Utils.h"
 #include "flang/Lower/AbstractConverter.h"
 #include "flang/Lower/PFTBuilder.h"
@@ -18,11 +19,9 @@
 #include "flang/Optimizer/Transforms/OMPOffloadPasses.h"
 #include "flang/Semantics/tools.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
-#include "llvm/Frontend/OpenMP/OMPGPUPlan.h"
 
 namespace Fortran::lower::omp {
 
-namespace gpu = llvm::omp::gpu;
 using llvm::omp::Directive;
 using ClauseId = llvm::omp::Clause;
 using MapFlags = llvm::omp::OpenMPOffloadMappingFlags;
@@ -45,62 +44,6 @@ static bool isDeviceCode(AbstractConverter &converter,
          (procedure.isDeclareTarget() &&
           procedure.getDeclareTargetDeviceType() !=
               mlir::omp::DeclareTargetDeviceType::host);
-}
-
-static Directive getDirective(const pft::Evaluation &eval) {
-  if (const auto *construct = eval.getIf<parser::OpenMPConstruct>()) {
-    const auto &form = construct->u;
-    if (const auto *loop = std::get_if<parser::OpenMPLoopConstruct>(&form))
-      return std::get<0>(std::get<0>(loop->t).t).v;
-    if (const auto *block = std::get_if<parser::OpenMPBlockConstruct>(&form))
-      return std::get<0>(std::get<0>(block->t).t).v;
-  }
-  return Directive::OMPD_unknown;
-}
-
-static bool hasParallelConstruct(pft::Evaluation &eval) {
-  if (eval.hasNestedEvaluations())
-    for (pft::Evaluation &nested : eval.getNestedEvaluations())
-      if (llvm::omp::getLeafConstructsOrSelf(getDirective(nested)).front() ==
-              Directive::OMPD_parallel ||
-          hasParallelConstruct(nested))
-        return true;
-  return false;
-}
-
-/// The construct that does what \p directive, which may end in `loop`, asks.
-static Directive bindLoop(AbstractConverter &converter, pft::Evaluation &eval,
-                          Directive directive) {
-  llvm::SmallVector<Directive> leaves(
-      llvm::omp::getLeafConstructsOrSelf(directive));
-  if (leaves.pop_back_val() != Directive::OMPD_loop)
-    return directive;
-
-  mlir::Operation *around = getEnclosingConstruct(converter);
-  gpu::LoopParent parent = gpu::LoopParent::Other;
-  if (leaves.empty() ? mlir::isa_and_present<mlir::omp::TeamsOp>(around)
-                     : leaves.back() == Directive::OMPD_teams)
-    parent = gpu::LoopParent::Teams;
-  else if (leaves.empty() ? mlir::isa_and_present<mlir::omp::ParallelOp>(around)
-                          : leaves.back() == Directive::OMPD_parallel)
-    parent = gpu::LoopParent::Parallel;
-
-  switch (gpu::bindLoop(parent, hasParallelConstruct(eval))) {
-  case gpu::LoopBinding::TeamsAndThreads:
-    leaves.append({Directive::OMPD_distribute, Directive::OMPD_parallel,
-                   Directive::OMPD_do});
-    break;
-  case gpu::LoopBinding::Teams:
-    leaves.push_back(Directive::OMPD_distribute);
-    break;
-  case gpu::LoopBinding::Threads:
-    leaves.push_back(Directive::OMPD_do);
-    break;
-  case gpu::LoopBinding::Nobody:
-    leaves.push_back(Directive::OMPD_simd);
-    break;
-  }
-  return llvm::omp::getCompoundConstruct(leaves);
 }
 
 /// A `loop` inside `teams` reduces across the teams, which only that construct
@@ -168,7 +111,8 @@ ConstructQueue buildLoopQueue(AbstractConverter &converter,
                               const parser::CharBlock &source,
                               Directive directive,
                               const List<Clause> &clauses) {
-  const Directive bound = bindLoop(converter, eval, directive);
+  const Directive bound =
+      bindLoop(getEnclosingConstruct(converter), eval, directive);
   if (directive == Directive::OMPD_loop &&
       llvm::omp::getLeafConstructsOrSelf(bound).front() ==
           Directive::OMPD_distribute)

@@ -213,12 +213,9 @@ static void planTarget(omp::TargetOp target, SymbolTableCollection &symbols) {
                                !agreesWithTeams(loop, teams);
   kernel.MayLeaveThreadsIdle =
       parallel.getIfExpr() || !launchGivesThreads(parallel);
-  const llvm::omp::gpu::KernelPlan plan = llvm::omp::gpu::planKernel(kernel);
-  if (plan.Kind != llvm::omp::gpu::KernelKind::Parallel) {
-    LLVM_DEBUG(llvm::dbgs() << "The region at " << target.getLoc()
-                            << " forks: " << plan.Reason << '\n');
-    parallel->setAttr(omp::offload::kForkReason,
-                      StringAttr::get(target.getContext(), plan.Reason));
+  if (planKernel(kernel) != llvm::omp::gpu::KernelKind::Parallel) {
+    LLVM_DEBUG(llvm::dbgs()
+               << "The region at " << target.getLoc() << " forks\n");
     return;
   }
 

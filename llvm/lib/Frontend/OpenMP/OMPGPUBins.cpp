@@ -67,11 +67,12 @@ Constant *gpu::getIdentity(const ListItem &Item) {
   }
 }
 
-void gpu::emitBinUpdate(IRBuilderBase &B, const ListItem &Item, Scope Who,
-                        Value *Bin, Value *Operand) {
-  assert(Operand->getType() == Item.NumberType && "Not an element");
+void gpu::emitBinUpdate(IRBuilderBase &B, const ItemDescription &Item,
+                        Scope Who, Value *Bin, Value *Operand) {
+  assert(Operand->getType()->getScalarSizeInBits() == 8 * Item.ElementSize &&
+         "Not an element");
   LLVMContext &C = B.getContext();
-  const AtomicRMWInst::BinOp Atomic = getAtomic(Item.Description);
+  const AtomicRMWInst::BinOp Atomic = getAtomic(Item);
   const bool IsAMD = Triple(getModule(B).getTargetTriple()).isAMDGCN();
   Bin = B.CreateAddrSpaceCast(Bin, B.getPtrTy());
   // The original may be in host memory. AMDGPU gets there with an addition or a
@@ -169,7 +170,7 @@ void gpu::endBins(IRBuilderBase &B, ArrayRef<BinnedItem> Items, Scope Who) {
                                    B.CreateBitCast(getIdentity(Item), Bits));
     emitIf(B, IsUsed, "omp.red.used", [&] {
       emitBinUpdate(
-          B, Item, Who,
+          B, Item.Description, Who,
           advance(B, Item.Original, Index, Item.Description.ElementSize), Sum);
     });
   };

@@ -40,6 +40,8 @@ enum ScanMemoryOperand { ScanBytes, ScanAlignment };
 
 /// The metadata with the name of an item, or the text of a note.
 static constexpr char TextName[] = "omp.text";
+/// The attribute on an item's original.
+static constexpr char ReplicatedName[] = "omp-replicated";
 
 template <typename View>
 static View *emitCall(IRBuilderBase &B, Type *Result,
@@ -71,6 +73,12 @@ Scope BeginCall::getScope() const {
   return getNumber<Scope>(*this, BeginScope);
 }
 
+void BeginCall::setScope(Scope Who) {
+  IRBuilder<> B(getContext());
+  setArgOperand(BeginScope, B.getInt32(static_cast<uint32_t>(Who)));
+  setArgOperand(BeginMayFork, B.getFalse());
+}
+
 Purpose BeginCall::getPurpose() const {
   return getNumber<Purpose>(*this, BeginPurpose);
 }
@@ -100,12 +108,18 @@ const Use &ItemCall::getOriginalUse() const {
   return getArgOperandUse(ItemOriginal);
 }
 
+void ItemCall::setOriginalIsReplicated() {
+  addParamAttr(ItemOriginal, Attribute::get(getContext(), ReplicatedName));
+}
+
 ListItem ItemCall::describe() const {
   assert(arg_size() == NumItemOperands && "Malformed item");
   ListItem Item;
   Item.Name = getTextOf(*this);
   Item.Location = getDebugLoc();
   Item.Original = getArgOperand(ItemOriginal);
+  Item.OriginalIsReplicated =
+      getParamAttr(ItemOriginal, ReplicatedName).isValid();
   Item.Length = getArgOperand(ItemLength);
   Item.NumberType = getArgOperand(ItemNumber)->getType();
   Item.Initializer = cast<Function>(getArgOperand(ItemInitializer));
@@ -134,6 +148,8 @@ Align ScanMemoryCall::getAlignment() const {
 }
 
 StringRef NoteCall::getText() const { return getTextOf(*this); }
+
+bool NoteCall::isMissed() const { return getNumber<bool>(*this, 0); }
 
 static Value *emitItem(IRBuilderBase &B, BeginCall &Construct,
                        const ListItem &Item) {
@@ -211,6 +227,11 @@ static Value *askGridConstruct(IRBuilderBase &B, Primitive Otherwise) {
   return emitPrimitive(B, Otherwise);
 }
 
+bool gpu::mayIdleThreads(const Function &F) {
+  return any_of(getCalls<TakesPartCall>(*F.getParent()),
+                [&](CallInst *Call) { return Call->getFunction() == &F; });
+}
+
 Value *gpu::emitNumActiveThreads(IRBuilderBase &B) {
   return askGridConstruct<NumThreadsCall>(B, Primitive::BlockSize);
 }
@@ -224,15 +245,8 @@ Value *gpu::emitScanMemory(IRBuilderBase &B, uint64_t Bytes, Align Alignment) {
       B, B.getPtrTy(), {B.getInt64(Bytes), B.getInt64(Alignment.value())});
 }
 
-void gpu::emitNote(IRBuilderBase &B, const Twine &Text) {
+void gpu::emitNote(IRBuilderBase &B, const Twine &Text, bool IsMissed) {
   // A front end tracks locations whenever remarks are asked for.
   if (B.getCurrentDebugLocation())
-    emitCall<NoteCall>(B, B.getVoidTy(), {}, Text.str());
-}
-
-void gpu::emitNote(IRBuilderBase &B, const KernelPlan &Plan) {
-  if (Plan.Kind == KernelKind::Parallel)
-    emitNote(B, "The kernel does not fork.");
-  else
-    emitNote(B, "The kernel forks: " + Plan.Reason + ".");
+    emitCall<NoteCall>(B, B.getVoidTy(), B.getInt1(IsMissed), Text.str());
 }

@@ -28,33 +28,6 @@ using namespace llvm;
 using namespace llvm::omp;
 using namespace llvm::omp::gpu;
 
-/// Given a block size and no number of blocks, ptxas spends registers that a
-/// tiled loop does not need, and so loses occupancy. Given neither, it aims for
-/// a full SM. The host runtime reads the size from the kernel environment.
-static void dropLoneLaunchBound(Function &Body) {
-  // A block of up to so many threads fits however many registers each takes.
-  constexpr uint64_t AlwaysFits = 256;
-  Module &M = *Body.getParent();
-  NamedMDNode *Annotations = M.getNamedMetadata("nvvm.annotations");
-  if (!Annotations)
-    return;
-  StringRef Name = Body.getName();
-  Name.consume_back("_debug__");
-  auto Says = [Kernel = M.getFunction(Name)](MDNode *Node, StringRef Key) {
-    return Node->getNumOperands() == 3 && Node->getOperand(1).equalsStr(Key) &&
-           mdconst::dyn_extract_or_null<Function>(Node->getOperand(0)) ==
-               Kernel;
-  };
-  const SmallVector<MDNode *> Nodes(Annotations->operands());
-  if (any_of(Nodes, [&](MDNode *Node) { return Says(Node, "minctasm"); }))
-    return;
-  Annotations->clearOperands();
-  for (MDNode *Node : Nodes)
-    if (!Says(Node, "maxntidx") ||
-        mdconst::extract<ConstantInt>(Node->getOperand(2))->uge(AlwaysFits + 1))
-      Annotations->addOperand(Node);
-}
-
 namespace {
 
 /// The iterations [Begin, End).
@@ -80,6 +53,7 @@ public:
     Value *TripCount = Values.TripCount;
     const Range All = {B.getInt64(0), TripCount};
     const Member Thread = getThread();
+    TeamSize = Thread.Count;
     ThreadChunk = emitChunkSize(Plan.ToThreads, Values.ThreadChunk);
     TeamChunk = emitChunkSize(Plan.ToTeams, Values.TeamChunk);
     if (!Loop.Distribute) {
@@ -89,18 +63,10 @@ public:
 
     const Member Team = getTeam();
     if (Plan.GridStride) {
-      Value *First =
-          B.CreateNUWAdd(B.CreateNUWMul(Team.Id, Thread.Count), Thread.Id);
-      Value *Step = B.CreateNUWMul(Team.Count, Thread.Count);
-      if (Plan.Tiles != Tiling::None) {
-        Value *Lanes = Plan.Tiles == Tiling::ByWarp ? B.getInt64(Loop.WaveSize)
-                                                    : Thread.Count;
-        First = B.CreateNUWAdd(emitTiles({First, Step}, Lanes), First);
-        emitFor(B, First, TripCount, Step, "omp.iteration", Body,
-                Unrolling::Never);
-      } else {
-        emitStrided({First, TripCount}, Step);
-      }
+      shareAmongThreads(
+          All,
+          {B.CreateNUWAdd(B.CreateNUWMul(Team.Id, Thread.Count), Thread.Id),
+           B.CreateNUWMul(Team.Count, Thread.Count)});
     } else if (TeamChunk && dealsSingleIterations()) {
       emitRows(All, Team, Thread);
     } else {
@@ -128,6 +94,11 @@ private:
                      getRuntimeName(OMPRTL_omp_get_schedule), B.getVoidTy(),
                      B.getPtrTy(), B.getPtrTy()),
                  {Kind, Chunk});
+    // Those of omp_sched_t, whose upper bits are modifiers.
+    constexpr unsigned Dynamic = 2, Guided = 3, Kinds = 0xFF;
+    Kind = B.CreateAnd(B.CreateLoad(B.getInt32Ty(), Kind), Kinds);
+    IsOnDemand = B.CreateICmpULE(B.CreateSub(Kind, B.getInt32(Dynamic)),
+                                 B.getInt32(Guided - Dynamic));
     return B.CreateSExt(B.CreateLoad(B.getInt32Ty(), Chunk), B.getInt64Ty());
   }
 
@@ -141,6 +112,9 @@ private:
     case Dealing::ByClause:
       assert(OfClause && "The clause has no chunk size");
       return OfClause;
+    case Dealing::OnDemand:
+      IsOnDemand = B.getTrue();
+      return OfClause ? OfClause : B.getInt64(1);
     case Dealing::ByRunTimeSchedule:
       return getRunTimeChunk();
     case Dealing::ByTeamSize:
@@ -211,12 +185,15 @@ private:
     return B.CreateCall(F, Arguments);
   }
 
-  /// Run the whole tiles, each of which \p Lanes threads of the grid share, and
-  /// return the first iteration after them.
-  Value *emitTiles(Member Thread, Value *Lanes) {
-    Value *TripCount = Values.TripCount;
-    dropLoneLaunchBound(*B.GetInsertBlock()->getParent());
-    CallInst *Size = emitOpenCall(TileSizeCall::getCalleeName(), {});
+  /// Run the whole tiles of \p R, and return the first iteration after them.
+  Value *emitTiles(Range R, Member Thread) {
+    Value *TripCount = B.CreateNUWSub(R.End, R.Begin);
+    Value *Lanes =
+        Plan.Tiles == Tiling::ByWarp ? B.getInt64(Loop.WaveSize) : TeamSize;
+    const Function *Earlier =
+        getModule(B).getFunction(TileSizeCall::getCalleeName());
+    Value *LoopId = B.getInt64(Earlier ? Earlier->getNumUses() : 0);
+    CallInst *Size = emitOpenCall(TileSizeCall::getCalleeName(), LoopId);
     Size->addRangeRetAttr({APInt(64, 1), APInt(64, MaxTileSize + 1)});
     auto RoundDown = [&](Value *V, Value *PowerOfTwo) {
       return B.CreateAnd(V, B.CreateNeg(PowerOfTwo));
@@ -249,17 +226,26 @@ private:
     auto EmitTile = [&](Value *Tile) {
       Value *Base = GetStart(Tile);
       auto EmitItem = [&](Value *Item) {
-        Body(emitOpenCall(TileIterationCall::getCalleeName(),
-                          {Base, Item, Lane, Lanes, TripCount, MaxWidth}));
+        Body(B.CreateNUWAdd(R.Begin,
+                            emitOpenCall(TileIterationCall::getCalleeName(),
+                                         {Base, Item, Lane, Lanes, TripCount,
+                                          MaxWidth, LoopId})));
       };
       emitFor(B, B.getInt64(0), Size, B.getInt64(1), "omp.tile.item", EmitItem,
               Unrolling::Never);
     };
     emitIf(B, B.CreateICmpULT(Thread.Id, NumThreads), "omp.tiles", [&] {
-      emitFor(B, Divide(Thread.Id, Lanes), NumTiles, Divide(NumThreads, Lanes),
-              "omp.tile", EmitTile, Unrolling::Never);
+      // With a plain sum as its counter, strength reduction would give each
+      // array a pointer of its own, in two registers.
+      Value *Step = Divide(NumThreads, Lanes);
+      auto RunAndStep = [&](Value *Tile) {
+        EmitTile(Tile);
+        return emitUMin(B, B.CreateNUWAdd(Tile, Step), NumTiles);
+      };
+      emitWhileBelow(B, Divide(Thread.Id, Lanes), NumTiles, "omp.tile",
+                     RunAndStep, Unrolling::Never);
     });
-    return GetStart(NumTiles);
+    return B.CreateNUWAdd(R.Begin, GetStart(NumTiles));
   }
 
   /// Where chunk number \p Index starts in a range of \p Length iterations, or
@@ -305,9 +291,53 @@ private:
             [&](Value *Begin) { Run(getChunk(Begin, Chunk, R.End)); });
   }
 
+  /// Run the chunk that has the number of \p Thread, and then ask for others.
+  void shareOnDemand(Range R, Member Thread) {
+    Value *Length = B.CreateNUWSub(R.End, R.Begin);
+    Value *Chunk = B.CreateSelect(
+        IsOnDemand,
+        B.CreateBinaryIntrinsic(Intrinsic::smax, ThreadChunk, B.getInt64(1)),
+        getChunkSize(ThreadChunk, Length, Thread));
+    Value *NumChunks = B.CreateNUWAdd(
+        B.CreateUDiv(Length, Chunk),
+        B.CreateZExt(B.CreateIsNotNull(B.CreateURem(Length, Chunk)),
+                     B.getInt64Ty()));
+    Function &F = *B.GetInsertBlock()->getParent();
+    if (Plan.GridStride)
+      reserveSlots(F, 1);
+    else
+      emitIf(B, IsOnDemand, "omp.chunks.start",
+             [&] { emitPrimitive(B, Primitive::StartRegionChunks); });
+
+    Value *Next = createTemporary(B, sizeof(uint64_t), Align(sizeof(uint64_t)),
+                                  "omp.chunk.next");
+    emitWhileBelow(B, Thread.Id, NumChunks, "omp.chunk", [&](Value *Index) {
+      Value *Begin = B.CreateNUWAdd(R.Begin, B.CreateNUWMul(Index, Chunk));
+      if (ThreadChunk == B.getInt64(1))
+        Body(Begin);
+      else
+        emitStrided(getChunk(Begin, Chunk, R.End), B.getInt64(1));
+      B.CreateStore(B.CreateNUWAdd(Index, Thread.Count), Next);
+      emitIf(B, IsOnDemand, "omp.chunk.ask", [&] {
+        B.CreateStore(
+            Plan.GridStride
+                ? emitPrimitive(B, Primitive::NextGridChunk,
+                                {F.getArg(0), Thread.Count, NumChunks})
+                : emitPrimitive(B, Primitive::NextRegionChunk, Index),
+            Next);
+      });
+      return B.CreateLoad(B.getInt64Ty(), Next);
+    });
+  }
+
   void shareAmongThreads(Range R, Member Thread) {
     if (!Loop.Workshare)
       emitFor(B, R.Begin, R.End, B.getInt64(1), "omp.iteration", Body);
+    else if (Plan.Tiles != Tiling::None)
+      emitStrided({B.CreateNUWAdd(emitTiles(R, Thread), Thread.Id), R.End},
+                  Thread.Count);
+    else if (IsOnDemand && Loop.WaveSize)
+      shareOnDemand(R, Thread);
     else if (dealsSingleIterations())
       emitStrided({B.CreateNUWAdd(R.Begin, Thread.Id), R.End}, Thread.Count);
     else
@@ -338,6 +368,9 @@ private:
   const LoopPlan &Plan;
   const LoopValues &Values;
   function_ref<void(Value *)> Body;
+  Value *TeamSize = nullptr;
+  /// An i1, or null if the chunks surely go to the threads in turn.
+  Value *IsOnDemand = nullptr;
   Value *ThreadChunk = nullptr;
   Value *TeamChunk = nullptr;
 };
@@ -359,8 +392,12 @@ void gpu::emitLoop(IRBuilderBase &B, LoopDescription Loop,
   Loop.WaveSize = isGPU(*F.getParent()) ? getWaveSize(F) : 0;
   if (isParallelKernel(F))
     Loop.Kernel = KernelKind::Parallel;
+  Loop.MayLeaveThreadsIdle |= mayIdleThreads(F);
   const LoopPlan Plan = planLoop(Loop);
   if (Loop.WaveSize && (Loop.Distribute || Loop.Workshare))
     emitNote(B, explain(Loop, Plan));
+  if (!Plan.Reason.empty())
+    emitNote(B, "The loop has no tiles: " + Plan.Reason + ".",
+             /*IsMissed=*/true);
   LoopEmitter(B, Loop, Plan, Values, Body).emit();
 }

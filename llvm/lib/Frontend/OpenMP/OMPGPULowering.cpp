@@ -44,17 +44,6 @@ SharedMemory::SharedMemory(Module &M, const ReductionsPlan &Plan,
     Bins.push_back(Create(Bytes, Align(16), "bins", Who));
 }
 
-/// Have the host runtime give each team a slot of \p Size bytes, in the kernel
-/// whose teams construct is in \p F.
-static void reserveSlots(Function &F, uint64_t Size) {
-  if (CallInst *Init = findKernelInit(F))
-    return getEnvironment(*Init).setReductionBuffer(static_cast<int32_t>(Size),
-                                                    SlotPerTeam);
-  for (User *U : F.users())
-    if (auto *Call = dyn_cast<CallInst>(U))
-      reserveSlots(*Call->getFunction(), Size);
-}
-
 namespace {
 
 class Lowering {
@@ -168,8 +157,8 @@ private:
     SmallVector<ReductionItem> Own;
     for (auto [Item, Plan] : zip_equal(Items, Plans))
       if (Plan.Kind == Strategy::Own && Item.Description.getSize() != 0U)
-        Own.push_back(
-            {Item.Description, Item.Original, Item.Private, Item.Combiner});
+        Own.push_back({Item.Description, Item.Original, Item.Private,
+                       Item.Combiner, Item.OriginalIsReplicated});
     const uint64_t SlotSize =
         Own.empty() ? 0 : emitReduction(B, Own, Who, Memory.Exchange);
     // The host runtime knows a reduction's kernel by its slots, and sizes its

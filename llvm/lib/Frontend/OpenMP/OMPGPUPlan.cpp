@@ -19,6 +19,8 @@ using namespace llvm::omp::gpu;
 
 /// The iterations that a thread takes at once, in a loop without tiles.
 static constexpr unsigned BatchSize = 4;
+/// An inner `loop` of fewer iterations would leave lanes of any warp idle.
+static constexpr uint64_t MinSharedTripCount = 32;
 /// The window for large items, unless one element needs more.
 static constexpr uint64_t MinWindowBytes = 2 << 10;
 /// Enough for any bin.
@@ -35,27 +37,31 @@ unsigned gpu::chooseWaveSize(const Triple &Target, StringRef Features) {
              : 64;
 }
 
-KernelPlan gpu::planKernel(const KernelDescription &Kernel) {
-  if (Kernel.HasSerialCode)
-    return {KernelKind::Generic, "it has code that only one thread may run"};
-  if (Kernel.SharesTeamVariables)
-    return {KernelKind::Generic, "its threads share a variable of their team"};
-  if (Kernel.MayLeaveThreadsIdle)
-    return {KernelKind::SPMD, "'if' or 'num_threads' may leave threads idle"};
-  if (Kernel.RuntimeRunsLoop)
-    return {KernelKind::SPMD, "the runtime has a part in its loop"};
-  return {KernelKind::Parallel, ""};
+KernelKind gpu::planKernel(const KernelDescription &Kernel) {
+  if (Kernel.HasSerialCode || Kernel.SharesTeamVariables)
+    return KernelKind::Generic;
+  return Kernel.MayLeaveThreadsIdle || Kernel.RuntimeRunsLoop
+             ? KernelKind::SPMD
+             : KernelKind::Parallel;
 }
 
 //===----------------------------------------------------------------------===//
 // Loops
 //===----------------------------------------------------------------------===//
 
-LoopBinding gpu::bindLoop(LoopParent Parent, bool BodyMayUseThreads) {
-  switch (Parent) {
+LoopBinding gpu::bindLoop(const GenericLoopDescription &Loop) {
+  switch (Loop.Parent) {
+  case LoopParent::Target:
+    return Loop.BodyMayUseThreads ? LoopBinding::Nobody
+                                  : LoopBinding::TeamsAndThreads;
   case LoopParent::Teams:
-    return BodyMayUseThreads ? LoopBinding::Teams
-                             : LoopBinding::TeamsAndThreads;
+    return Loop.BodyMayUseThreads ? LoopBinding::Teams
+                                  : LoopBinding::TeamsAndThreads;
+  case LoopParent::Distribute:
+    return Loop.BodyMayUseThreads || Loop.ReusesVariables ||
+                   Loop.TripCount.value_or(UINT64_MAX) < MinSharedTripCount
+               ? LoopBinding::Nobody
+               : LoopBinding::Threads;
   case LoopParent::Parallel:
     return LoopBinding::Threads;
   case LoopParent::Other:
@@ -64,9 +70,12 @@ LoopBinding gpu::bindLoop(LoopParent Parent, bool BodyMayUseThreads) {
   llvm_unreachable("unknown parent");
 }
 
-/// The chunks of `dynamic` and `guided` schedules are dealt in turn too. That
-/// is an outcome that they allow, and it gives the same result on every run.
 static Dealing dealToThreads(const LoopDescription &Loop) {
+  // The large first chunks of `guided` would spread a warp's accesses, so it
+  // gets those of `dynamic`. A host deals them in turn, which both allow.
+  if (Loop.WaveSize && (Loop.Schedule == ScheduleClause::Dynamic ||
+                        Loop.Schedule == ScheduleClause::Guided))
+    return Dealing::OnDemand;
   if (Loop.ThreadChunk != ChunkSize::Absent)
     return Loop.ThreadChunk == ChunkSize::One ? Dealing::Singly
                                               : Dealing::ByClause;
@@ -79,17 +88,56 @@ static Dealing dealToThreads(const LoopDescription &Loop) {
   return Dealing::Singly;
 }
 
-static Tiling chooseTiling(const LoopDescription &Loop) {
-  switch (Loop.Schedule) {
-  case ScheduleClause::Absent:
-  case ScheduleClause::Auto:
-    return Tiling::ByWarp;
-  case ScheduleClause::Static:
-    return Loop.ThreadChunk == ChunkSize::One ? Tiling::ByTeamSingly
-                                              : Tiling::ByTeam;
-  default:
-    return Tiling::None;
+/// Choose which iterations a team gets, where no clause does.
+static void dealToTeams(const LoopDescription &Loop, LoopPlan &Plan) {
+  // Programs rely on a team getting the same iterations of every loop in a
+  // teams region. Only a generic kernel has more than one.
+  if (Loop.Kernel == KernelKind::Generic)
+    return;
+  const bool IsParallel = Loop.Kernel == KernelKind::Parallel;
+  Plan.TeamsMayIdle = IsParallel && Loop.IsAllOfKernel;
+  if (IsParallel || !Loop.MayLeaveThreadsIdle) {
+    // In a chunk that has an iteration for each thread, equal parts are single
+    // iterations.
+    if (Plan.ToThreads == Dealing::Evenly)
+      Plan.ToThreads = Dealing::Singly;
+    // A launch has one counter from which to deal on demand.
+    Plan.GridStride =
+        Plan.ToThreads == Dealing::Singly ||
+        (Plan.ToThreads == Dealing::OnDemand && Plan.TeamsMayIdle);
   }
+  // Programs know where the runtime's loops put the chunks of `static`.
+  if (!Plan.GridStride &&
+      (!IsParallel ||
+       (Loop.Schedule == ScheduleClause::Static && !Loop.Reduces)))
+    Plan.ToTeams = Dealing::ByTeamSize;
+}
+
+static StringRef findReasonAgainstTiles(const LoopDescription &Loop,
+                                        const LoopPlan &Plan) {
+  if (!Loop.OptimizeForSpeed)
+    return "it is not optimized for speed; use -O2";
+  if (!Loop.HasPlainBody)
+    return "its body has a construct or a label";
+  if (Plan.ToThreads != Dealing::Singly ||
+      (!Plan.GridStride && Loop.Schedule == ScheduleClause::Static))
+    return "'schedule' fixes its chunks; remove the clause";
+  if (Plan.GridStride)
+    return "";
+  if (Plan.ToTeams == Dealing::ByClause)
+    return "'dist_schedule' fixes its chunks; remove the clause";
+  if (Plan.ToTeams == Dealing::ByTeamSize)
+    return "its region may leave threads idle; remove 'num_threads' or 'if'";
+  return Loop.IsAllOfRegion ? ""
+                            : "it shares its region with other code; combine "
+                              "it with 'parallel'";
+}
+
+static Tiling chooseTiling(const LoopDescription &Loop) {
+  if (Loop.Schedule != ScheduleClause::Static)
+    return Tiling::ByWarp;
+  return Loop.ThreadChunk == ChunkSize::One ? Tiling::ByTeamSingly
+                                            : Tiling::ByTeam;
 }
 
 LoopPlan gpu::planLoop(const LoopDescription &Loop) {
@@ -102,32 +150,15 @@ LoopPlan gpu::planLoop(const LoopDescription &Loop) {
     return Plan;
 
   Plan.ToThreads = dealToThreads(Loop);
-  if (Loop.WaveSize && Loop.Reduces && Loop.OptimizeForSpeed &&
-      Loop.HasPlainBody)
-    Plan.Batch = BatchSize;
-  if (!Loop.Distribute || Loop.HasDistSchedule)
+  if (Loop.Distribute && !Loop.HasDistSchedule)
+    dealToTeams(Loop, Plan);
+  if (!Loop.WaveSize)
     return Plan;
-
-  // Programs rely on a team getting the same iterations of every loop in a
-  // teams region, so an SPMD kernel keeps to the default of the runtime's
-  // loops. A parallel kernel has no other loop.
-  if (Loop.Kernel == KernelKind::SPMD)
-    Plan.ToTeams = Dealing::ByTeamSize;
-  Plan.TeamsMayIdle = Loop.Kernel == KernelKind::Parallel && Loop.IsAllOfKernel;
-  if (Loop.Kernel != KernelKind::Parallel)
-    return Plan;
-
-  // The size of a team's chunks is ours to choose. In one that has an iteration
-  // for each thread, equal parts are single iterations.
-  if (Plan.ToThreads == Dealing::Evenly)
-    Plan.ToThreads = Dealing::Singly;
-  Plan.GridStride = Plan.ToThreads == Dealing::Singly;
-  // Programs know where the runtime's loops put the chunks of `static`.
-  if (!Plan.GridStride && Loop.Schedule == ScheduleClause::Static &&
-      !Loop.Reduces)
-    Plan.ToTeams = Dealing::ByTeamSize;
-  if (Plan.GridStride && Loop.OptimizeForSpeed && Loop.HasPlainBody)
+  Plan.Reason = findReasonAgainstTiles(Loop, Plan);
+  if (Plan.Reason.empty())
     Plan.Tiles = chooseTiling(Loop);
+  else if (Loop.Reduces && Loop.OptimizeForSpeed && Loop.HasPlainBody)
+    Plan.Batch = BatchSize;
   return Plan;
 }
 
@@ -139,8 +170,10 @@ static const char *getWords(Dealing How) {
     return "single iterations in turn";
   case Dealing::ByClause:
     return "the clause's chunks in turn";
+  case Dealing::OnDemand:
+    return "chunks on demand";
   case Dealing::ByRunTimeSchedule:
-    return "the run-time schedule's chunks in turn";
+    return "the run-time schedule's chunks";
   case Dealing::ByTeamSize:
     return "an iteration for each thread in turn";
   }
@@ -148,20 +181,21 @@ static const char *getWords(Dealing How) {
 }
 
 std::string gpu::explain(const LoopDescription &Loop, const LoopPlan &Plan) {
-  if (Plan.Tiles == Tiling::ByWarp)
-    return ("Warps of " + Twine(Loop.WaveSize) + " lanes take tiles in turn.")
-        .str();
-  if (Plan.Tiles != Tiling::None)
-    return "Teams take tiles in turn.";
   std::string Text;
+  const std::string ToThreads =
+      Plan.Tiles == Tiling::None ? getWords(Plan.ToThreads) : "tiles in turn";
+  const std::string Threads =
+      Plan.Tiles == Tiling::ByWarp
+          ? ("warps of " + Twine(Loop.WaveSize) + " lanes").str()
+          : "threads";
   if (Plan.GridStride) {
-    Text = "The threads of all teams take single iterations in turn";
+    Text = "The " + Threads + " of all teams take " + ToThreads;
   } else {
     if (Loop.Distribute)
       Text = std::string("Teams take ") + getWords(Plan.ToTeams);
     if (Loop.Workshare)
-      Text += std::string(Text.empty() ? "Threads" : ", and their threads") +
-              " take " + getWords(Plan.ToThreads);
+      Text += (Text.empty() ? "The region's " : ", and their ") + Threads +
+              " take " + ToThreads;
     if (Text.empty())
       Text = "One thread runs the loop";
   }
@@ -239,6 +273,14 @@ bool gpu::mayIdleThreads(const ConstructDescription &Construct) {
   return any_of(Construct.Items, [](const ItemDescription &Item) {
     return !Item.MovesAsBytes || !isAtMost(Item, MaxStackBytes);
   });
+}
+
+bool gpu::fitInRegisters(ArrayRef<ItemDescription> Items) {
+  auto Fits = [](const ItemDescription &Item) {
+    return Item.MovesAsBytes && isAtMost(Item, MaxRegisterBytes);
+  };
+  return all_of(Items, Fits) &&
+         planExchange(Items, MaxThreadsPerTeam).Large.empty();
 }
 
 const char *gpu::getSerialScanReason(ArrayRef<ItemDescription> Items) {

@@ -9,6 +9,7 @@
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
 #include "llvm/Frontend/OpenMP/OMPGPULoop.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPlan.h"
+#include "llvm/Frontend/OpenMP/OMPGPUReduction.h"
 #include "llvm/Frontend/OpenMP/OMPRuntimeCalls.h"
 #include "llvm/IR/Assumptions.h"
 #include "llvm/IR/IRBuilder.h"
@@ -81,8 +82,29 @@ StringRef gpu::getName(Primitive P) {
   return Descriptions[static_cast<size_t>(P)].Name;
 }
 
+static constexpr char RegionIsBlockName[] = "omp-region-is-block";
+
+void gpu::assumeRegionIsBlock(Function &Kernel) {
+  Kernel.addFnAttr(RegionIsBlockName);
+}
+
+static Primitive getBlockPrimitive(Primitive P) {
+  switch (P) {
+  case Primitive::RegionThreadId:
+    return Primitive::ThreadId;
+  case Primitive::RegionSize:
+    return Primitive::BlockSize;
+  case Primitive::RegionBarrier:
+    return Primitive::BlockBarrier;
+  default:
+    return P;
+  }
+}
+
 Value *gpu::emitPrimitive(IRBuilderBase &B, Primitive P,
                           ArrayRef<Value *> Arguments) {
+  if (B.GetInsertBlock()->getParent()->hasFnAttribute(RegionIsBlockName))
+    P = getBlockPrimitive(P);
   CallInst *Call = B.CreateCall(declare(B, P), Arguments);
   // This also tells OpenMPOpt that the call hides no parallel region.
   if (Descriptions[static_cast<size_t>(P)].Does == Effect::Synchronizes)
@@ -122,9 +144,18 @@ KernelEnvironment gpu::getEnvironment(const CallInst &Init) {
       *cast<GlobalVariable>(Init.arg_begin()->get()->stripPointerCasts()));
 }
 
+void gpu::reserveSlots(Function &F, uint64_t Size) {
+  if (CallInst *Init = findKernelInit(F))
+    return getEnvironment(*Init).setReductionBuffer(static_cast<int32_t>(Size),
+                                                    SlotPerTeam);
+  for (User *U : F.users())
+    if (auto *Call = dyn_cast<CallInst>(U))
+      reserveSlots(*Call->getFunction(), Size);
+}
+
 bool gpu::makeParallelKernel(Function &Kernel) {
   CallInst *Old = findCall(Kernel, getRuntimeName(OMPRTL___kmpc_target_init));
-  if (!Old || getEnvironment(*Old).getExecMode() != OMP_TGT_EXEC_MODE_SPMD)
+  if (!Old || !(getEnvironment(*Old).getExecMode() & OMP_TGT_EXEC_MODE_SPMD))
     return false;
 
   IRBuilder<> B(Old);

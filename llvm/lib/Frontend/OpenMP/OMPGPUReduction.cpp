@@ -27,9 +27,11 @@
 
 #include "llvm/Frontend/OpenMP/OMPGPUReduction.h"
 #include "OMPGPUMemory.h"
+#include "llvm/Frontend/OpenMP/OMPGPUBins.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace llvm::omp;
@@ -38,6 +40,32 @@ using namespace llvm::omp::gpu;
 /// A thread loads this many slots at once, if each is no larger than this.
 static constexpr unsigned SlotBatch = 4;
 static constexpr uint64_t MaxBatchedSlotSize = 16;
+
+namespace {
+enum class Finish { Fenced, Ordered, Atomic };
+} // namespace
+
+static cl::opt<Finish> GridFinish(
+    "openmp-reduction-finish", cl::init(Finish::Fenced), cl::Hidden,
+    cl::desc("How the teams of a GPU reduction meet"),
+    cl::values(clEnumValN(Finish::Fenced, "fenced", "A fence and a ticket"),
+               clEnumValN(Finish::Ordered, "ordered",
+                          "A ticket that acquires and releases"),
+               clEnumValN(Finish::Atomic, "atomic",
+                          "Atomics on the originals, in any order")));
+
+/// The type of an atomic that does what the combiner of \p Item does, or null.
+static Type *getAtomicType(IRBuilderBase &B, const ReductionItem &Item) {
+  if (Item.Combiner == gpu::OperatorKind::Other ||
+      (Item.ElementSize != WordSize && Item.ElementSize != 2 * WordSize))
+    return nullptr;
+  if (Item.Element == NumberKind::Floating)
+    return Item.ElementSize == WordSize ? B.getFloatTy() : B.getDoubleTy();
+  return Item.Element == NumberKind::Signed ||
+                 Item.Element == NumberKind::Unsigned
+             ? B.getIntNTy(8 * Item.ElementSize)
+             : nullptr;
+}
 
 /// The instruction that folds \p Item across a warp, if \p F's GPU has one.
 static Intrinsic::ID getWarpInstruction(const Function &F,
@@ -94,10 +122,13 @@ public:
     // The only thread of a nested region may be any lane of its warp.
     emitIf(B, B.CreateICmpUGT(NumThreads, B.getInt32(1)), "omp.red.team", [&] {
       finishReads();
+      if (any_of(Items, [](auto &Item) { return Item.OriginalIsReplicated; }))
+        return foldTeamForAll();
       // Without the wait, a warp could reach the next construct and overwrite
       // the shared memory while thread 0 still reads it.
       foldTeam(NumThreads, /*ThenWait=*/true);
     });
+    updateOriginals(/*Replicated=*/true);
     inThreadZero([&] { updateOriginals(); });
   }
 
@@ -107,6 +138,9 @@ public:
     Barrier = Primitive::BlockBarrier;
     finishReads();
     foldTeam(NumThreads);
+    if (GridFinish == Finish::Atomic &&
+        all_of(Items, [&](auto &Item) { return getAtomicType(B, Item); }))
+      return inThreadZero([&] { updateOriginalsAtomically(); });
 
     Value *NumTeams = emitPrimitive(B, Primitive::NumTeams);
     BasicBlock *Done = createNextBlock(B, "omp.red.done");
@@ -177,6 +211,13 @@ private:
            Items[Field.Item].Private, getLength(Items[Field.Item]));
   }
 
+  void loadRecord(const Record &R, Value *Base, Value *Index) {
+    Value *Memory = advance(B, Base, Index, R.getStride());
+    for (const Record::Field &Field : R.Fields)
+      copy(B, Items[Field.Item], Items[Field.Item].Private,
+           getField(Memory, Field), getLength(Items[Field.Item]));
+  }
+
   /// Fold every \p Step'th record of [\p Begin, \p End) into the private
   /// copies.
   void foldRecords(const Record &R, Value *Base, Value *Begin, Value *End,
@@ -233,11 +274,18 @@ private:
   void foldWarpInSteps(ArrayRef<ReductionItem> Shuffled, Value *Count) {
     Value *Lane = B.CreateAnd(Thread, WarpSize - 1);
     Value *NumLanes = countLanesBelow(NumThreads);
+    Value *NumAbove = B.CreateSub(Count, Thread);
+    // What the upper lanes make of a step is never used, and a built-in
+    // operator on numbers has no other effect.
+    const bool AllMayCombine = all_of(Shuffled, [](const ReductionItem &Item) {
+      return Item.Combiner != gpu::OperatorKind::Other &&
+             Item.Element != NumberKind::Other;
+    });
     emitRepeat(B, B.getInt32(Log2_32(WarpSize)), "omp.red.step", [&](Value *I) {
       Value *Distance = B.CreateLShr(B.getInt32(WarpSize / 2), I);
-      Value *IsReceiver = B.CreateICmpULT(Lane, Distance);
-      Value *Sender = B.CreateNUWAdd(Thread, Distance);
-      Value *Receives = B.CreateAnd(IsReceiver, B.CreateICmpULT(Sender, Count));
+      Value *Receives = B.CreateICmpSLT(Distance, NumAbove);
+      if (!AllMayCombine)
+        Receives = B.CreateAnd(Receives, B.CreateICmpULT(Lane, Distance));
       for (const ReductionItem &Item : Shuffled)
         emitRepeat(B, getLength(Item), "omp.red.element", [&](Value *Index) {
           Value *Own = advance(B, Item.Private, Index, Item.ElementSize);
@@ -251,13 +299,22 @@ private:
     });
   }
 
-  void foldSmallAcrossWarps(Value *NumWarps) {
+  Value *countWarps(Value *Count) {
+    return B.CreateLShr(B.CreateNUWAdd(Count, B.getInt32(WarpSize - 1)),
+                        Log2_32(WarpSize));
+  }
+
+  void shareWarpValues() {
     emitIf(B, B.CreateIsNull(B.CreateAnd(Thread, WarpSize - 1)),
            "omp.red.first.lane", [&] {
              storeRecord(Layout.Small, Shared,
                          B.CreateLShr(Thread, Log2_32(WarpSize)));
            });
     emitPrimitive(B, Barrier);
+  }
+
+  void foldSmallAcrossWarps(Value *NumWarps) {
+    shareWarpValues();
     inThreadZero([&] {
       foldRecords(Layout.Small, Shared, B.getInt32(1), NumWarps, B.getInt32(1),
                   /*Batch=*/1);
@@ -290,8 +347,7 @@ private:
     Value *SpansWarps = B.CreateICmpUGT(Count, B.getInt32(WarpSize));
     emitIf(B, SpansWarps, "omp.red.warps", [&] {
       if (!Layout.Small.Fields.empty()) {
-        Value *Padded = B.CreateNUWAdd(Count, B.getInt32(WarpSize - 1));
-        foldSmallAcrossWarps(B.CreateLShr(Padded, Log2_32(WarpSize)));
+        foldSmallAcrossWarps(countWarps(Count));
         if (ThenWait && Layout.Large.empty())
           emitPrimitive(B, Barrier);
       }
@@ -300,28 +356,65 @@ private:
     });
   }
 
+  /// Like foldTeam, but into the private copies of every thread.
+  void foldTeamForAll() {
+    assert(Layout.Large.empty() && "Only small items are replicated");
+    foldWarp(NumThreads);
+    Value *SpansWarps = B.CreateICmpUGT(NumThreads, B.getInt32(WarpSize));
+    emitIf(B, SpansWarps, "omp.red.warps", [&] {
+      shareWarpValues();
+      loadRecord(Layout.Small, Shared, B.getInt32(0));
+      foldRecords(Layout.Small, Shared, B.getInt32(1), countWarps(NumThreads),
+                  B.getInt32(1), /*Batch=*/1);
+      emitPrimitive(B, Barrier);
+    });
+    emitIf(B, B.CreateNot(SpansWarps), "omp.red.broadcast", [&] {
+      for (const ReductionItem &Item : Items)
+        emitRepeat(B, getLength(Item), "omp.red.element", [&](Value *Index) {
+          Value *Own = advance(B, Item.Private, Index, Item.ElementSize);
+          Value *First = shuffle(B, Item, Own, [&](Value *Word) {
+            return emitPrimitive(B, Primitive::ShuffleFrom,
+                                 {Word, B.getInt32(0), NumThreads});
+          });
+          copy(B, Item, Own, First, B.getInt64(1));
+        });
+    });
+  }
+
   /// Fill the team's slot. The result is nonzero if all slots are now full.
   Value *publish(Value *Environment, Value *Slots) {
     storeRecord(Layout.Slot, Slots, emitPrimitive(B, Primitive::TeamId));
-    return emitPrimitive(B, Primitive::ArriveIsLast, Environment);
+    return emitPrimitive(B,
+                         GridFinish == Finish::Ordered
+                             ? Primitive::ArriveOrderedIsLast
+                             : Primitive::ArriveIsLast,
+                         Environment);
   }
 
   /// Replace the private copies by the fold of every \p Step'th slot, starting
   /// with the slot \p First, which exists.
   void foldSlots(Value *Slots, Value *First, Value *NumTeams, Value *Step) {
-    Value *Memory = advance(B, Slots, First, Layout.Slot.getStride());
-    for (const Record::Field &Field : Layout.Slot.Fields)
-      copy(B, Items[Field.Item], Items[Field.Item].Private,
-           getField(Memory, Field), getLength(Items[Field.Item]));
+    loadRecord(Layout.Slot, Slots, First);
     const bool IsBatched =
         Layout.Slot.getStride() <= MaxBatchedSlotSize && !F.hasOptSize();
     foldRecords(Layout.Slot, Slots, B.CreateNUWAdd(First, Step), NumTeams, Step,
                 IsBatched ? SlotBatch : 1);
   }
 
-  void updateOriginals() {
+  void updateOriginals(bool Replicated = false) {
     for (const ReductionItem &Item : Items)
-      combine(B, Item, Item.Original, Item.Private, getLength(Item));
+      if (Item.OriginalIsReplicated == Replicated)
+        combine(B, Item, Item.Original, Item.Private, getLength(Item));
+  }
+
+  void updateOriginalsAtomically() {
+    for (const ReductionItem &Item : Items)
+      emitRepeat(B, getLength(Item), "omp.red.element", [&](Value *Index) {
+        Value *Own = advance(B, Item.Private, Index, Item.ElementSize);
+        emitBinUpdate(B, Item, Scope::Grid,
+                      advance(B, Item.Original, Index, Item.ElementSize),
+                      B.CreateLoad(getAtomicType(B, Item), Own));
+      });
   }
 
   IRBuilderBase &B;

@@ -459,7 +459,7 @@ void gpu::makeAtomic(ItemCall &Item, const ArrayUpdates &Updates) {
   for (StoreInst *Store : Updates.Stores) {
     IRBuilder<> B(Store);
     emitBefore(B, *Store, [&] {
-      emitBinUpdate(B, Described, Item.getConstruct()->getScope(),
+      emitBinUpdate(B, Described.Description, Item.getConstruct()->getScope(),
                     Store->getPointerOperand(), Store->getValueOperand());
     });
     Store->eraseFromParent();

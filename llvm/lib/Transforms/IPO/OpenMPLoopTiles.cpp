@@ -48,7 +48,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Debug.h"
 #include "llvm/TargetParser/Triple.h"
-#include "llvm/Transforms/IPO/OpenMPOpt.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
@@ -71,6 +71,9 @@ static cl::opt<unsigned> TileBytes(
 
 /// A longer body is bound by its arithmetic, not by memory.
 static constexpr uint64_t MaxUnrolledInstructions = 512;
+/// Each loop with tiles is in the code several times, and takes as much longer
+/// to compile.
+static constexpr size_t MaxLoopsPerFunction = 8;
 /// Users ask for all remarks on OpenMP by this name.
 static constexpr char TileRemarkSource[] = "openmp-opt";
 
@@ -208,8 +211,11 @@ private:
 
     const size_t NumMoved = Accesses.Ahead.size() + Accesses.Behind.size();
     uint64_t Fitting = NumMoved ? TileBytes / Bytes : 1;
-    // A second address leaves too few registers for all of those bytes.
-    if (NumMoved > 1 && Fitting * Bytes == TileBytes)
+    // A second address leaves too few registers for all of those bytes, and so
+    // do narrow loads whose distance is no constant.
+    const bool HasManyAddresses =
+        NumMoved > 1 || (Width == 1 && !isa<Constant>(Iteration.getNumLanes()));
+    if (HasManyAddresses && Fitting * Bytes == TileBytes)
       Fitting /= 2;
     // Only a tile has the test that its divisions need.
     if (!TileDivisions(Body, get<LoopAnalysis>()).empty())
@@ -325,7 +331,7 @@ private:
   TileShape Shape;
 };
 
-/// The calls that one function leaves open.
+/// The calls that one loop leaves open. The optimizer may have copied them.
 struct OpenCalls {
   SmallVector<TileSizeCall *, 1> Sizes;
   SmallVector<TileIterationCall *, 1> Iterations;
@@ -333,24 +339,47 @@ struct OpenCalls {
 
 } // namespace
 
-/// The host runtime divides the trip count by this when it sizes the grid.
-static void exportTileSize(Function &Kernel, unsigned Size) {
+/// Given a block size and no number of blocks, ptxas spends registers that a
+/// tiled loop does not need, and so loses occupancy. Given neither, it aims for
+/// a full SM. The host runtime reads the size from the kernel environment.
+static void dropLoneLaunchBound(Function &Kernel) {
+  // A block of up to so many threads fits however many registers each takes.
+  constexpr uint64_t AlwaysFits = 256;
   Module &M = *Kernel.getParent();
-  Type *Ty = Type::getInt32Ty(M.getContext());
-  auto *Global = new GlobalVariable(
-      M, Ty, /*isConstant=*/true, GlobalValue::WeakODRLinkage,
-      ConstantInt::get(Ty, Size), Kernel.getName() + "_iterations_per_thread",
-      /*InsertBefore=*/nullptr, GlobalValue::NotThreadLocal,
-      M.getDataLayout().getDefaultGlobalsAddressSpace());
-  Global->setVisibility(GlobalValue::ProtectedVisibility);
+  NamedMDNode *Annotations = M.getNamedMetadata("nvvm.annotations");
+  if (!Annotations)
+    return;
+  auto Says = [&](MDNode *Node, StringRef Key) {
+    return Node->getNumOperands() == 3 && Node->getOperand(1).equalsStr(Key) &&
+           mdconst::dyn_extract_or_null<Function>(Node->getOperand(0)) ==
+               &Kernel;
+  };
+  const SmallVector<MDNode *> Nodes(Annotations->operands());
+  if (any_of(Nodes, [&](MDNode *Node) { return Says(Node, "minctasm"); }))
+    return;
+  Annotations->clearOperands();
+  for (MDNode *Node : Nodes)
+    if (!Says(Node, "maxntidx") ||
+        mdconst::extract<ConstantInt>(Node->getOperand(2))->uge(AlwaysFits + 1))
+      Annotations->addOperand(Node);
 }
 
-static void shapeTiles(Function &F, const OpenCalls &Calls,
-                       FunctionAnalysisManager &FAM) {
-  std::optional<ItemLoop> Items;
+/// \returns the size of the loop's tiles.
+static unsigned shapeTiles(Function &F, const OpenCalls &Calls, bool IsAllowed,
+                           FunctionAnalysisManager &FAM) {
+  SmallVector<ItemLoop, 1> Copies;
   TileShape Tile;
-  if (Calls.Iterations.size() == 1)
-    Tile = Items.emplace(*Calls.Iterations.front(), FAM).plan();
+  if (IsAllowed) {
+    for (TileIterationCall *Call : Calls.Iterations) {
+      const TileShape Own = Copies.emplace_back(*Call, FAM).plan();
+      Tile = Copies.size() == 1 || Own.Size == Tile.Size ? Own : TileShape();
+    }
+  } else if (!Calls.Iterations.empty()) {
+    F.getContext().diagnose(
+        OptimizationRemarkMissed(TileRemarkSource, "Tiles",
+                                 Calls.Iterations.front())
+        << "The loop has no tiles: its kernel has too many loops; split it.");
+  }
 
   assert(isPowerOf2_32(Tile.Size) && Tile.Size <= MaxTileSize &&
          Tile.Size % Tile.Width == 0 && "The loop relies on these");
@@ -362,11 +391,10 @@ static void shapeTiles(Function &F, const OpenCalls &Calls,
     Call->eraseFromParent();
   }
   if (Tile.Size > 1) {
-    Items->transform();
+    for (ItemLoop &Items : Copies)
+      Items.transform();
     ++NumTiledLoops;
     NumWideLoops += Tile.Width > 1;
-    if (isOpenMPKernel(F))
-      exportTileSize(F, Tile.Size);
   } else {
     // There are no tiles, so these are never reached.
     for (CallInst *Call : Calls.Iterations) {
@@ -375,25 +403,42 @@ static void shapeTiles(Function &F, const OpenCalls &Calls,
     }
   }
   FAM.invalidate(F, PreservedAnalyses::none());
+  return Tile.Size;
 }
 
 PreservedAnalyses OpenMPLoopTilesPass::run(Module &M,
                                            ModuleAnalysisManager &AM) {
   Function *Size = M.getFunction(TileSizeCall::getCalleeName());
   Function *Iteration = M.getFunction(TileIterationCall::getCalleeName());
-  if (!Size || !Iteration)
+  if (!Size)
     return PreservedAnalyses::all();
 
-  MapVector<Function *, OpenCalls> Open;
+  MapVector<Function *, MapVector<Value *, OpenCalls>> Open;
   for (TileSizeCall *Call : getCalls<TileSizeCall>(M))
-    Open[Call->getFunction()].Sizes.push_back(Call);
+    Open[Call->getFunction()][Call->getLoopId()].Sizes.push_back(Call);
   for (TileIterationCall *Call : getCalls<TileIterationCall>(M))
-    Open[Call->getFunction()].Iterations.push_back(Call);
+    Open[Call->getFunction()][Call->getLoopId()].Iterations.push_back(Call);
 
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  for (auto &[F, Calls] : Open)
-    shapeTiles(*F, Calls, FAM);
+  for (auto &[F, Loops] : Open) {
+    SmallVector<unsigned> Sizes;
+    for (const OpenCalls &Calls : make_second_range(Loops))
+      Sizes.push_back(
+          shapeTiles(*F, Calls, Loops.size() <= MaxLoopsPerFunction, FAM));
+    // Accesses to one array have most of their address in common. InstCombine
+    // would take that apart before any other pass finds out.
+    if (*max_element(Sizes) > 1)
+      FAM.invalidate(*F, EarlyCSEPass().run(*F, FAM));
+    if (const auto Environment = KernelEnvironment::get(*F)) {
+      dropLoneLaunchBound(*F);
+      // The host runtime divides the trip count by this when it sizes the grid.
+      if (const unsigned Smallest = *min_element(Sizes); Smallest > 1)
+        Environment->exportConstant("iterations_per_thread", Smallest);
+    }
+  }
   for (Function *Marker : {Size, Iteration}) {
+    if (!Marker)
+      continue;
     FAM.clear(*Marker, Marker->getName());
     Marker->eraseFromParent();
   }

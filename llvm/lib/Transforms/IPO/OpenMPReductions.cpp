@@ -75,7 +75,10 @@ public:
 
   void run() {
     for (NoteCall *Note : getCalls<NoteCall>(M)) {
-      remark<OptimizationRemarkAnalysis>(*Note, "Plan", Note->getText());
+      if (Note->isMissed())
+        remark<OptimizationRemarkMissed>(*Note, "Plan", Note->getText());
+      else
+        remark<OptimizationRemark>(*Note, "Plan", Note->getText());
       Note->eraseFromParent();
     }
     // An item's answer depends on the constructs inside, so all come first.

@@ -21,6 +21,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "OpenMPTileDivisions.h"
+#include "OpenMPTileAddresses.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
@@ -150,15 +151,21 @@ void TileDivisions::replace() {
   DenseMap<Value *, Reciprocal> Reciprocals;
   // Each index as an i32.
   DenseMap<Value *, Value *> Narrow;
+  DenseMap<std::tuple<BasicBlock *, Value *, Value *>, Value *> Quotients;
+  TileIndices Made;
   auto EmitDivision = [&](IRBuilderBase &B, Value *N, Value *Divisor,
                           bool WantsRest) {
     Reciprocal &R = Reciprocals[Divisor];
     if (!R.Multiplier)
       Body.emitOnce([&](IRBuilderBase &Before) { R.emit(Before, Divisor); });
-    Value *Quotient =
-        B.CreateLShr(emitUpperProduct(B, N, R.Multiplier), R.Shift);
-    return WantsRest ? B.CreateAdd(B.CreateMul(Quotient, R.Negated), N)
-                     : Quotient;
+    Value *&Quotient = Quotients[{B.GetInsertBlock(), N, Divisor}];
+    if (!Quotient)
+      Quotient = B.CreateLShr(emitUpperProduct(B, N, R.Multiplier), R.Shift);
+    if (!WantsRest)
+      return Quotient;
+    Value *Rest = B.CreateAdd(B.CreateMul(Quotient, R.Negated), N);
+    Made[Rest] = {N, Quotient, Divisor};
+    return Rest;
   };
   for (Value *Index : Indices) {
     auto *I = cast<Instruction>(Index);
@@ -175,6 +182,7 @@ void TileDivisions::replace() {
     else if (isa<BinaryOperator, TileIterationCall>(I))
       N = B.CreateTrunc(I, B.getInt32Ty());
     Narrow[I] = N;
+    Made.try_emplace(N);
   }
 
   for (Value *Index : drop_begin(Indices)) {
@@ -189,4 +197,5 @@ void TileDivisions::replace() {
     widenCounters(*I, *Result);
     I->replaceAllUsesWith(Result);
   }
+  flattenAddresses(Body, Made);
 }

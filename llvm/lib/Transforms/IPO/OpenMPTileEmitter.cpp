@@ -47,7 +47,7 @@ public:
       : Body(Body), Accesses(Accesses), Shape(Shape) {}
 
   Value *run() {
-    if (Shape.Width > 1)
+    if (Shape.Width > 1 || mayBeContiguous())
       Body.emitOnce([&](IRBuilderBase &B) {
         IsAligned = Accesses.emitIsAligned(B, Shape.Width);
         for (const TileAccess *Access :
@@ -67,6 +67,16 @@ public:
   }
 
 private:
+  /// Whether a test may show that the loads are to consecutive elements, whose
+  /// addresses then take no multiplication.
+  bool mayBeContiguous() const {
+    return any_of(Accesses.Ahead,
+                  [](const TileAccess *A) { return A->IsStrideAssumed; }) &&
+           all_of(Accesses.Ahead, [](const TileAccess *A) {
+             return A->Stride == A->Size && isPowerOf2_64(A->Size);
+           });
+  }
+
   /// A place for code that accesses whole rows, or single elements.
   struct Variant {
     Instruction *End;
@@ -100,11 +110,13 @@ private:
       if (!Iteration)
         Iteration = emitIteration(B, Body.Iteration, Shape, B.getInt64(Item));
       Instruction *Part =
-          IsWide ? Emit(B.CreateInBoundsGEP(getLoadStoreType(Access.I),
-                                            Starts[&Access], Iteration),
-                        Align(Shape.Width * Access.Size), Item)
-                 : Emit(Body.computeAhead(B, Access.Address, Known[Item]),
-                        getLoadStoreAlignment(Access.I), Item);
+          IsWide
+              ? Emit(B.CreateInBoundsGEP(getLoadStoreType(Access.I),
+                                         Starts[&Access], Iteration),
+                     Align(Shape.Width * Access.Size), Item)
+              : Emit(Body.computeAhead(B, getLoadStorePointerOperand(Access.I),
+                                       Known[Item]),
+                     getLoadStoreAlignment(Access.I), Item);
       Part->setDebugLoc(Access.I->getDebugLoc());
       Part->copyMetadata(*Access.I, {LLVMContext::MD_nontemporal});
     }
@@ -196,9 +208,9 @@ private:
   const TileBody &Body;
   TileAccesses &Accesses;
   TileShape Shape;
-  /// Null if there are no wide accesses.
+  /// Null if all accesses keep their own addresses.
   Value *IsAligned = nullptr;
-  /// For those: each one's address in the loop's first iteration.
+  /// Otherwise: each one's address in the loop's first iteration.
   DenseMap<const TileAccess *, Value *> Starts;
 };
 

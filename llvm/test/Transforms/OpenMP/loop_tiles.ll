@@ -3,12 +3,14 @@
 
 target triple = "nvptx64-nvidia-cuda"
 
+@consecutive_kernel_environment = constant i8 0
+
 ; The host runtime learns the size of a kernel's tiles.
 ; CHECK: @consecutive_iterations_per_thread = {{.*}}constant i32 8
 ; SMALL: @consecutive_iterations_per_thread = {{.*}}constant i32 2
 
-declare i64 @__omp_tile_size() memory(none) nounwind willreturn
-declare i64 @__omp_tile_iteration(i64, i64, i64, i64, i64, i64) memory(none) nounwind willreturn
+declare i64 @__omp_tile_size(i64) memory(none) nounwind willreturn
+declare i64 @__omp_tile_iteration(i64, i64, i64, i64, i64, i64, i64) memory(none) nounwind willreturn
 
 ; Eight doubles come in four wide loads, or singly if they are not aligned.
 ; CHECK-LABEL: define double @consecutive(
@@ -18,12 +20,12 @@ declare i64 @__omp_tile_iteration(i64, i64, i64, i64, i64, i64) memory(none) nou
 ; CHECK-COUNT-8: fadd double
 define double @consecutive(ptr %x, i64 %base, i64 %lane, i64 %n) "kernel" {
 entry:
-  %size = call i64 @__omp_tile_size()
+  %size = call i64 @__omp_tile_size(i64 0)
   br label %loop
 loop:
   %item = phi i64 [ 0, %entry ], [ %next, %loop ]
   %sum = phi double [ 0.0, %entry ], [ %new, %loop ]
-  %i = call i64 @__omp_tile_iteration(i64 %base, i64 %item, i64 %lane, i64 32, i64 %n, i64 32)
+  %i = call i64 @__omp_tile_iteration(i64 %base, i64 %item, i64 %lane, i64 32, i64 %n, i64 32, i64 0)
   %address = getelementptr inbounds double, ptr %x, i64 %i
   %value = load double, ptr %address, align 8
   %new = fadd double %sum, %value
@@ -41,12 +43,12 @@ exit:
 ; CHECK-COUNT-8: fadd double
 define double @strided(ptr %x, i64 %base, i64 %lane, i64 %n) {
 entry:
-  %size = call i64 @__omp_tile_size()
+  %size = call i64 @__omp_tile_size(i64 0)
   br label %loop
 loop:
   %item = phi i64 [ 0, %entry ], [ %next, %loop ]
   %sum = phi double [ 0.0, %entry ], [ %new, %loop ]
-  %i = call i64 @__omp_tile_iteration(i64 %base, i64 %item, i64 %lane, i64 32, i64 %n, i64 32)
+  %i = call i64 @__omp_tile_iteration(i64 %base, i64 %item, i64 %lane, i64 32, i64 %n, i64 32, i64 0)
   %address = getelementptr inbounds [3 x double], ptr %x, i64 %i
   %value = load double, ptr %address, align 8
   %new = fadd double %sum, %value
@@ -68,11 +70,11 @@ exit:
 ; CHECK-COUNT-2: store <2 x double>
 define void @may_overlap(ptr %x, ptr %y, i64 %base, i64 %lane, i64 %n) {
 entry:
-  %size = call i64 @__omp_tile_size()
+  %size = call i64 @__omp_tile_size(i64 0)
   br label %loop
 loop:
   %item = phi i64 [ 0, %entry ], [ %next, %loop ]
-  %i = call i64 @__omp_tile_iteration(i64 %base, i64 %item, i64 %lane, i64 32, i64 %n, i64 32)
+  %i = call i64 @__omp_tile_iteration(i64 %base, i64 %item, i64 %lane, i64 32, i64 %n, i64 32, i64 0)
   %from = getelementptr inbounds double, ptr %x, i64 %i
   %value = load double, ptr %from, align 8
   %to = getelementptr inbounds double, ptr %y, i64 %i
@@ -90,11 +92,11 @@ exit:
 ; CHECK-COUNT-2: store <2 x double>
 define void @cannot_overlap(ptr noalias %x, ptr noalias %y, i64 %base, i64 %lane, i64 %n) {
 entry:
-  %size = call i64 @__omp_tile_size()
+  %size = call i64 @__omp_tile_size(i64 0)
   br label %loop
 loop:
   %item = phi i64 [ 0, %entry ], [ %next, %loop ]
-  %i = call i64 @__omp_tile_iteration(i64 %base, i64 %item, i64 %lane, i64 32, i64 %n, i64 32)
+  %i = call i64 @__omp_tile_iteration(i64 %base, i64 %item, i64 %lane, i64 32, i64 %n, i64 32, i64 0)
   %from = getelementptr inbounds double, ptr %x, i64 %i
   %value = load double, ptr %from, align 8
   %to = getelementptr inbounds double, ptr %y, i64 %i
@@ -112,11 +114,11 @@ exit:
 ; CHECK-COUNT-8: store double
 define void @single_iterations(ptr noalias %x, ptr noalias %y, i64 %base, i64 %lane, i64 %n) {
 entry:
-  %size = call i64 @__omp_tile_size()
+  %size = call i64 @__omp_tile_size(i64 0)
   br label %loop
 loop:
   %item = phi i64 [ 0, %entry ], [ %next, %loop ]
-  %i = call i64 @__omp_tile_iteration(i64 %base, i64 %item, i64 %lane, i64 32, i64 %n, i64 1)
+  %i = call i64 @__omp_tile_iteration(i64 %base, i64 %item, i64 %lane, i64 32, i64 %n, i64 1, i64 0)
   %from = getelementptr inbounds double, ptr %x, i64 %i
   %value = load double, ptr %from, align 8
   %to = getelementptr inbounds double, ptr %y, i64 %i
@@ -135,11 +137,11 @@ exit:
 ; CHECK:     icmp ult i64 %next, 1
 define void @recurrence(ptr %x, i64 %base, i64 %lane, i64 %n) {
 entry:
-  %size = call i64 @__omp_tile_size()
+  %size = call i64 @__omp_tile_size(i64 0)
   br label %loop
 loop:
   %item = phi i64 [ 0, %entry ], [ %next, %loop ]
-  %i = call i64 @__omp_tile_iteration(i64 %base, i64 %item, i64 %lane, i64 32, i64 %n, i64 32)
+  %i = call i64 @__omp_tile_iteration(i64 %base, i64 %item, i64 %lane, i64 32, i64 %n, i64 32, i64 0)
   %y = getelementptr inbounds double, ptr %x, i64 32
   %from = getelementptr inbounds double, ptr %x, i64 %i
   %value = load double, ptr %from, align 8
@@ -159,11 +161,11 @@ exit:
 ; CHECK-COUNT-2: call i32 @llvm.nvvm.mulhi.ui
 define void @divides(ptr %y, i64 %columns, i64 %base, i64 %lane, i64 %n) {
 entry:
-  %size = call i64 @__omp_tile_size()
+  %size = call i64 @__omp_tile_size(i64 0)
   br label %loop
 loop:
   %item = phi i64 [ 0, %entry ], [ %next, %loop ]
-  %i = call i64 @__omp_tile_iteration(i64 %base, i64 %item, i64 %lane, i64 32, i64 %n, i64 32)
+  %i = call i64 @__omp_tile_iteration(i64 %base, i64 %item, i64 %lane, i64 32, i64 %n, i64 32, i64 0)
   %row = sdiv i64 %i, %columns
   %to = getelementptr inbounds double, ptr %y, i64 %row
   store double 0.0, ptr %to, align 8

@@ -10,8 +10,9 @@
 // one GPU, which runs the PTX that ptxas was given for the image.
 //
 // MOCK_SM is the GPU's number, 90 by default. With MOCK_SUMMARY, it prints at
-// the end how often a thread slept, and what was never freed. The virtual GPU's
-// own variables apply, though LIBOMPTARGET_VGPU must stay off.
+// the end how often a thread slept, and what was never freed. With MOCK_IDLE,
+// launches and waits do nothing, which leaves the host's own time. The virtual
+// GPU's own variables apply, though LIBOMPTARGET_VGPU must stay off.
 //
 // The numbers are those of cuda.h. What waits, and what flushes printf, is as
 // in "API synchronization behavior" of the driver's manual and in "Formatted
@@ -91,6 +92,8 @@ static Context &getContext() {
   static Context &Only = *new Context;
   return Only;
 }
+
+static const bool IsIdle = sys::Process::GetEnv("MOCK_IDLE").has_value();
 
 static thread_local Context *Current = nullptr;
 
@@ -254,12 +257,24 @@ Status cuStreamCreate(Stream **Result, unsigned) {
 }
 Status cuStreamDestroy_v2(Stream *) { return Success; }
 
+Status cuStreamWriteValue32_v2(Stream *S, uint32_t *Word, uint32_t Value,
+                               unsigned) {
+  return inContext([&](Context &) {
+    S->enqueue([=] { *Word = Value; });
+    return Success;
+  });
+}
+
 Status cuStreamQuery(Stream *S) {
+  if (IsIdle)
+    return Success;
   return inAnyContext(
       [&](Context &) { return S->poll() ? Success : NotReady; });
 }
 
 Status cuStreamSynchronize(Stream *S) {
+  if (IsIdle)
+    return Success;
   return inAnyContext([&](Context &C) {
     C.NumSleeps += !S->isIdle();
     S->drain();
@@ -354,6 +369,8 @@ Status cuLaunchKernel(LoadedKernel *K, unsigned TeamsX, unsigned TeamsY,
                       unsigned TeamsZ, unsigned ThreadsX, unsigned ThreadsY,
                       unsigned ThreadsZ, unsigned SharedSize, Stream *S,
                       void **Separate, void **Extra) {
+  if (IsIdle)
+    return Success;
   return inContext([&](Context &C) {
     C.flush();
     const size_t Count = K->Code.NumParameters;

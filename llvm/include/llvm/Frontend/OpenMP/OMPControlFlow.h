@@ -55,11 +55,12 @@ inline void emitBefore(IRBuilderBase &B, Instruction &I,
 
 enum class Unrolling { Allowed, Never };
 
-/// Emit `for (I = Begin; I < End; I += Step) Body(I);` on unsigned values, and
-/// return the last value of I. The addition must not wrap.
-inline Value *emitFor(IRBuilderBase &B, Value *Begin, Value *End, Value *Step,
-                      const Twine &Name, function_ref<void(Value *)> Body,
-                      Unrolling Unroll = Unrolling::Allowed) {
+/// Emit `for (I = Begin; I < End;) I = Body(I);` on unsigned values, and return
+/// the last value of I.
+inline Value *emitWhileBelow(IRBuilderBase &B, Value *Begin, Value *End,
+                             const Twine &Name,
+                             function_ref<Value *(Value *)> Body,
+                             Unrolling Unroll = Unrolling::Allowed) {
   BasicBlock *Entry = B.GetInsertBlock();
   BasicBlock *Exit = createNextBlock(B, Name + ".end");
   BasicBlock *First = createNextBlock(B, Name + ".body");
@@ -72,8 +73,8 @@ inline Value *emitFor(IRBuilderBase &B, Value *Begin, Value *End, Value *Step,
   B.CreateCondBr(B.CreateICmpULT(Index, End), First, Exit);
 
   B.SetInsertPoint(First);
-  Body(Index);
-  Index->addIncoming(B.CreateNUWAdd(Index, Step), B.GetInsertBlock());
+  Value *Next = Body(Index);
+  Index->addIncoming(Next, B.GetInsertBlock());
   BranchInst *Latch = B.CreateBr(Header);
   if (Unroll == Unrolling::Never) {
     LLVMContext &C = B.getContext();
@@ -85,6 +86,18 @@ inline Value *emitFor(IRBuilderBase &B, Value *Begin, Value *End, Value *Step,
 
   B.SetInsertPoint(Exit);
   return Index;
+}
+
+/// Emit `for (I = Begin; I < End; I += Step) Body(I);` on unsigned values, and
+/// return the last value of I. The addition must not wrap.
+inline Value *emitFor(IRBuilderBase &B, Value *Begin, Value *End, Value *Step,
+                      const Twine &Name, function_ref<void(Value *)> Body,
+                      Unrolling Unroll = Unrolling::Allowed) {
+  auto RunAndStep = [&](Value *Index) {
+    Body(Index);
+    return B.CreateNUWAdd(Index, Step);
+  };
+  return emitWhileBelow(B, Begin, End, Name, RunAndStep, Unroll);
 }
 
 /// Emit `for (I = 0; I < Count; ++I) Body(I);`.

@@ -43,7 +43,7 @@ void beginBins(IRBuilderBase &B, ArrayRef<BinnedItem> Items, Scope Who,
 void endBins(IRBuilderBase &B, ArrayRef<BinnedItem> Items, Scope Who);
 
 /// Fold \p Operand into \p Bin, an element of \p Item in a construct of \p Who.
-void emitBinUpdate(IRBuilderBase &B, const ListItem &Item, Scope Who,
+void emitBinUpdate(IRBuilderBase &B, const ItemDescription &Item, Scope Who,
                    Value *Bin, Value *Operand);
 
 } // namespace llvm::omp::gpu

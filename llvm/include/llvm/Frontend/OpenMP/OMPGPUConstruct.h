@@ -40,6 +40,9 @@ struct ListItem {
   DebugLoc Location;
   ItemDescription Description;
   Value *Original = nullptr;
+  /// Whether each thread of the region has an original of its own, and all of
+  /// them are to get the result.
+  bool OriginalIsReplicated = false;
   /// The number of elements, an i64. It overrides that of the description.
   Value *Length = nullptr;
   /// The type of an element that is a number.
@@ -75,6 +78,8 @@ public:
   static StringRef getCalleeName() { return "__omp_reduction_begin"; }
 
   Scope getScope() const;
+  /// Also says that the construct has no parallel region inside.
+  void setScope(Scope Who);
   Purpose getPurpose() const;
   SmallVector<ItemCall *, 2> getItems();
   ConstructDescription describe();
@@ -97,6 +102,7 @@ public:
   BeginCall *getConstruct() const;
   ListItem describe() const;
   const Use &getOriginalUse() const;
+  void setOriginalIsReplicated();
 };
 
 /// Returns an i1: whether the calling thread has copies, and runs the code.
@@ -126,11 +132,12 @@ struct ScanMemoryCall : ConstructPart<ScanMemoryCall> {
   Align getAlignment() const;
 };
 
-/// Holds the text of a remark about the plan of a kernel or a loop.
+/// Holds the text of a remark about the plan of a loop.
 struct NoteCall : ConstructPart<NoteCall> {
   static StringRef getCalleeName() { return "__omp_plan_note"; }
 
   StringRef getText() const;
+  bool isMissed() const;
 };
 
 /// Start a construct, and set each item's Private. \p MayFork is as in
@@ -149,9 +156,12 @@ Value *emitNumActiveTeams(IRBuilderBase &B);
 
 Value *emitScanMemory(IRBuilderBase &B, uint64_t Bytes, Align Alignment);
 
-/// Have -Rpass-analysis=openmp-opt print \p Text at the builder's location.
-void emitNote(IRBuilderBase &B, const Twine &Text);
-void emitNote(IRBuilderBase &B, const KernelPlan &Plan);
+/// Have -Rpass=openmp-opt print \p Text at the builder's location, or
+/// -Rpass-missed=openmp-opt if \p IsMissed.
+void emitNote(IRBuilderBase &B, const Twine &Text, bool IsMissed = false);
+
+/// Whether a construct in \p F may run on fewer threads than it is met by.
+bool mayIdleThreads(const Function &F);
 
 /// The shared memory of the functions that one ReductionsPlan is for.
 struct SharedMemory {

@@ -36,6 +36,9 @@ inline constexpr unsigned MaxTileSize = 32;
 struct TileSizeCall : CallInst {
   static StringRef getCalleeName() { return "__omp_tile_size"; }
   static bool classof(const Value *V) { return isCallOf(V, getCalleeName()); }
+
+  /// A constant that tells the loops of a module apart.
+  Value *getLoopId() const { return getArgOperand(0); }
 };
 
 /// Returns the iteration that a lane runs as an item of a tile. All are i64.
@@ -55,11 +58,13 @@ struct TileIterationCall : CallInst {
   uint64_t getMaxWidth() const {
     return cast<ConstantInt>(getArgOperand(5))->getZExtValue();
   }
+  Value *getLoopId() const { return getArgOperand(6); }
 };
 
 /// Plan and emit a loop over [0, TripCount) for the threads of the current
 /// parallel region. A thread runs its iterations in increasing order. The loop
-/// does not synchronize, and every thread leaves it. It works on a host too.
+/// has no barrier at its end, and every thread leaves it. It works on a host
+/// too.
 ///
 /// The chunk sizes and the wave size of \p Loop are filled in here, from
 /// \p Values and the function, as is KernelKind::Parallel.

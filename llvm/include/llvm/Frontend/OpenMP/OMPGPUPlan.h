@@ -60,27 +60,40 @@ enum class KernelKind {
   Generic,
 };
 
-struct KernelPlan {
-  KernelKind Kind;
-  /// Why the kernel forks, if it does.
-  StringRef Reason;
-};
-
-KernelPlan planKernel(const KernelDescription &Kernel);
+/// OpenMPInlineRegionsPass may later make any kernel a parallel one.
+KernelKind planKernel(const KernelDescription &Kernel);
 
 //===----------------------------------------------------------------------===//
 // Loops
 //===----------------------------------------------------------------------===//
 
 /// What a `loop` construct is combined with, or directly inside.
-enum class LoopParent { Teams, Parallel, Other };
+enum class LoopParent {
+  /// A target region that holds nothing else.
+  Target,
+  Teams,
+  /// A loop that only teams share.
+  Distribute,
+  Parallel,
+  Other,
+};
+
+struct GenericLoopDescription {
+  LoopParent Parent = LoopParent::Other;
+  /// Whether the body may start a parallel region, or share work among the
+  /// threads of its team in another way.
+  bool BodyMayUseThreads = false;
+  /// Whether several iterations may write one variable or element, such as a
+  /// temporary that no clause makes private. OpenMP does not allow that, but it
+  /// works wherever one thread runs an inner loop, and so programs do it.
+  bool ReusesVariables = false;
+  std::optional<uint64_t> TripCount;
+};
 
 /// Who shares the iterations of a `loop` construct.
 enum class LoopBinding { TeamsAndThreads, Teams, Threads, Nobody };
 
-/// \p BodyMayUseThreads is whether the body may start a parallel region, or
-/// share work among the threads of its team in another way.
-LoopBinding bindLoop(LoopParent Parent, bool BodyMayUseThreads);
+LoopBinding bindLoop(const GenericLoopDescription &Loop);
 
 enum class ScheduleClause { Absent, Static, Dynamic, Guided, Auto, Runtime };
 
@@ -106,6 +119,11 @@ struct LoopDescription {
   /// Whether a parallel kernel does nothing but run this loop, with no other
   /// reduction around it than that of the whole grid.
   bool IsAllOfKernel = false;
+  /// Whether the loop is all of its parallel region, so that no other loop can
+  /// rely on a thread getting the same iterations.
+  bool IsAllOfRegion = false;
+  /// Whether that region may have fewer threads than its team.
+  bool MayLeaveThreadsIdle = false;
   /// Zero on a host.
   unsigned WaveSize = 0;
 };
@@ -118,7 +136,9 @@ enum class Dealing {
   Singly,
   /// In turn, in chunks of the size that the clause gives.
   ByClause,
-  /// In turn, in chunks of the size that omp_get_schedule gives.
+  /// Each chunk to the first that is free, as `dynamic` asks.
+  OnDemand,
+  /// In turn or on demand, as omp_get_schedule says.
   ByRunTimeSchedule,
   /// In turn, in chunks of one iteration for each thread of a team.
   ByTeamSize,
@@ -139,13 +159,15 @@ enum class Tiling {
 struct LoopPlan {
   Dealing ToTeams = Dealing::Evenly;
   Dealing ToThreads = Dealing::Evenly;
-  /// Deal single iterations to all threads of all teams, in place of the above.
+  /// Deal to all threads of all teams as ToThreads says, and ignore ToTeams.
   bool GridStride = false;
   /// How many iterations a thread takes at once, so that their loads are in
   /// flight together. If above one, the body is emitted twice.
   unsigned Batch = 1;
-  /// With GridStride, in place of Batch. The body is emitted twice.
+  /// In place of Batch. The body is emitted twice.
   Tiling Tiles = Tiling::None;
+  /// Why threads of a GPU share the loop without tiles, and what to change.
+  StringRef Reason;
   /// Whether any number of teams can run the loop, so that those for which the
   /// reduction has no memory need not wait for it.
   bool TeamsMayIdle = false;
@@ -264,6 +286,9 @@ bool mayGetBins(const ItemDescription &Item, Purpose Why);
 /// Whether the construct may have to run on fewer threads than it is met by,
 /// for lack of memory. This does not depend on the items' OtherUse.
 bool mayIdleThreads(const ConstructDescription &Construct);
+
+/// Whether \p Items together cross a team behind one barrier.
+bool fitInRegisters(ArrayRef<ItemDescription> Items);
 
 /// Why one thread must run the scan of \p Items, or null if its team can.
 const char *getSerialScanReason(ArrayRef<ItemDescription> Items);

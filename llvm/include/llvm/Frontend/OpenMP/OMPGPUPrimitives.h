@@ -16,7 +16,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
-#include <optional>
+#include <cstdint>
 
 namespace llvm {
 class CallInst;
@@ -66,6 +66,15 @@ KernelEnvironment getEnvironment(const CallInst &Init);
 bool makeParallelKernel(Function &Kernel);
 
 bool isParallelKernel(const Function &F);
+
+/// Promise that the innermost region of the code in the parallel kernel
+/// \p Kernel is always the whole block. Primitives that are emitted there from
+/// now on ask the hardware about it, and not the runtime's state.
+void assumeRegionIsBlock(Function &Kernel);
+
+/// Have the host runtime give the kernel whose code includes \p F a launch
+/// environment, with a slot of \p Size bytes for each team.
+void reserveSlots(Function &F, uint64_t Size);
 
 } // namespace gpu
 } // namespace omp

@@ -26,6 +26,8 @@ struct ReductionItem : ItemDescription {
   Value *Private;
   /// `void (ptr Out, ptr In)`, which folds one element into another.
   Function *Fold;
+  /// As in ListItem.
+  bool OriginalIsReplicated = false;
 
   uint64_t getLength() const { return Length.value_or(0); }
 };

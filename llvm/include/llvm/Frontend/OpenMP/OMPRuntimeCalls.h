@@ -58,7 +58,15 @@ template <typename View> SmallVector<View *> getCalls(const Module &M) {
 
 /// A call of __kmpc_parallel_51.
 class ForkCall : public CallInst {
-  enum { Region = 5, Wrapper, Arguments, NumArguments, NumOperands };
+  enum {
+    Condition = 2,
+    NumThreads,
+    Region = 5,
+    Wrapper,
+    Arguments,
+    NumArguments,
+    NumOperands
+  };
 
 public:
   /// A region takes two thread numbers before the fork's arguments.
@@ -71,6 +79,13 @@ public:
   static bool classof(const Value *V) {
     return isCallOf(V, getCalleeName()) &&
            cast<CallInst>(V)->arg_size() == NumOperands;
+  }
+
+  /// Whether no `if` or `num_threads` clause may leave threads idle.
+  bool takesAllThreads() const {
+    const auto *If = dyn_cast<ConstantInt>(getArgOperand(Condition));
+    const auto *Count = dyn_cast<ConstantInt>(getArgOperand(NumThreads));
+    return If && !If->isZero() && Count && Count->isMinusOne();
   }
 
   Function *getRegion() const {
@@ -93,21 +108,48 @@ public:
 
 /// The global variable that tells the runtimes how to run a kernel.
 class KernelEnvironment {
-  enum { Configuration };
+  enum { Configuration, Ident };
   enum { ExecMode = 2, ReductionDataSize = 7, ReductionBufferLength };
+  static constexpr char Suffix[] = "_kernel_environment";
 
 public:
   /// The environment of \p Kernel, if that is a kernel.
   static std::optional<KernelEnvironment> get(const Function &Kernel) {
-    GlobalVariable *Variable = Kernel.getParent()->getGlobalVariable(
-        (Kernel.getName() + "_kernel_environment").str(),
-        /*AllowInternal=*/true);
+    GlobalVariable *Variable =
+        Kernel.getParent()->getGlobalVariable((Kernel.getName() + Suffix).str(),
+                                              /*AllowInternal=*/true);
     if (!Variable || !Variable->hasInitializer())
       return std::nullopt;
     return KernelEnvironment(*Variable);
   }
 
   explicit KernelEnvironment(GlobalVariable &Variable) : Variable(&Variable) {}
+
+  Function *getKernel() const {
+    return Variable->getParent()->getFunction(
+        Variable->getName().drop_back(StringRef(Suffix).size()));
+  }
+
+  /// Tell the host runtime \p Number, in a constant whose name is the kernel's
+  /// and then \p Name.
+  void exportConstant(StringRef Name, uint32_t Number) const {
+    Module &M = *Variable->getParent();
+    Type *Ty = Type::getInt32Ty(M.getContext());
+    auto *Global = new GlobalVariable(
+        M, Ty, /*isConstant=*/true, GlobalValue::WeakODRLinkage,
+        ConstantInt::get(Ty, Number), getKernel()->getName() + "_" + Name,
+        /*InsertBefore=*/nullptr, GlobalValue::NotThreadLocal,
+        M.getDataLayout().getDefaultGlobalsAddressSpace());
+    Global->setVisibility(GlobalValue::ProtectedVisibility);
+  }
+
+  /// Replace the kernel's source location, an `ident_t`.
+  void setIdent(Constant *Location) const { set(Ident, Location); }
+
+  void setExecMode(OMPTgtExecModeFlags Mode) const {
+    set({Configuration, ExecMode},
+        ConstantInt::get(Type::getInt8Ty(Variable->getContext()), Mode));
+  }
 
   OMPTgtExecModeFlags getExecMode() const {
     return static_cast<OMPTgtExecModeFlags>(
@@ -120,17 +162,16 @@ public:
 
   /// Have each launch get \p Length slots of \p Size bytes for its reduction.
   void setReductionBuffer(int32_t Size, int32_t Length) const {
-    set(ReductionDataSize, Size);
-    set(ReductionBufferLength, Length);
+    Type *Ty = Type::getInt32Ty(Variable->getContext());
+    set({Configuration, ReductionDataSize}, ConstantInt::getSigned(Ty, Size));
+    set({Configuration, ReductionBufferLength},
+        ConstantInt::getSigned(Ty, Length));
   }
 
 private:
-  void set(unsigned Field, int32_t Number) const {
+  void set(ArrayRef<unsigned> Field, Constant *Content) const {
     Variable->setInitializer(ConstantFoldInsertValueInstruction(
-        Variable->getInitializer(),
-        ConstantInt::getSigned(Type::getInt32Ty(Variable->getContext()),
-                               Number),
-        {Configuration, Field}));
+        Variable->getInitializer(), Content, Field));
   }
 
   GlobalVariable *Variable;

@@ -29,9 +29,6 @@ inline constexpr llvm::StringLiteral kFastLoops = "omp.fast_loops";
 /// omp.parallel in it, and the launch gives that its number of threads.
 inline constexpr llvm::StringLiteral kParallelKernel = "omp.parallel_kernel";
 
-/// On the one omp.parallel of a kernel without that, a string: why it forks.
-inline constexpr llvm::StringLiteral kForkReason = "omp.fork_reason";
-
 /// On omp.target, an i32: the most threads that a team is launched with. Zero
 /// stands for any number, and -1 for the GPU's default.
 inline constexpr llvm::StringLiteral kMaxThreads = "omp.max_threads";

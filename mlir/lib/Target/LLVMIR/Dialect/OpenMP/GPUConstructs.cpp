@@ -17,7 +17,6 @@
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Frontend/OpenMP/OMPControlFlow.h"
-#include "llvm/Frontend/OpenMP/OMPGPUConstruct.h"
 #include "llvm/Frontend/OpenMP/OMPGPUFork.h"
 #include "llvm/Frontend/OpenMP/OMPGPULoop.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
@@ -48,14 +47,8 @@ public:
   LogicalResult convert(ParallelOp op) {
     if (!op.getAllocateVars().empty() || !op.getPrivateVars().empty())
       return refuse(op, "the allocate clause, or delayed privatization");
-    if (isWholeKernel(op)) {
-      lowering::emitNote(
-          builder, lowering::KernelPlan{lowering::KernelKind::Parallel, ""});
+    if (isWholeKernel(op))
       return convertWithReductions(op);
-    }
-    if (auto reason = op->getAttrOfType<StringAttr>(offload::kForkReason))
-      lowering::emitNote(
-          builder, lowering::KernelPlan{lowering::KernelKind::Generic, reason});
 
     SetVector<Value> captured;
     getUsedValuesDefinedAbove(op.getRegion(), captured);

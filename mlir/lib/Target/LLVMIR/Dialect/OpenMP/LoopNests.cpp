@@ -85,19 +85,23 @@ static lowering::ScheduleClause getSchedule(WsloopOp op) {
   llvm_unreachable("unknown schedule");
 }
 
-/// Whether `outermost`, a wrapper of `op`, is the only construct in the
-/// parallel region that is all of a kernel, and neither has a reduction.
-static bool isAllOfKernel(WsloopOp op, Operation *outermost) {
+/// Whether `outermost` is the only construct in its parallel region.
+static bool isAllOfRegion(Operation *outermost) {
   auto parallel = dyn_cast<ParallelOp>(outermost->getParentOp());
+  return parallel &&
+         llvm::all_of(parallel.getRegion().getOps(), [&](Operation &other) {
+           return &other == outermost || isa<TerminatorOp>(other) ||
+                  !isa<OpenMPDialect>(other.getDialect());
+         });
+}
+
+/// Whether `parallel`, all of which is `op`, is all of a kernel, and neither
+/// has a reduction.
+static bool isAllOfKernel(WsloopOp op, ParallelOp parallel) {
   auto target = op->getParentOfType<TargetOp>();
-  if (!parallel || !target || !target->hasAttr(offload::kParallelKernel) ||
-      !isa<TargetOp, TeamsOp>(parallel->getParentOp()) ||
-      parallel.getNumReductionVars() || op.getNumReductionVars())
-    return false;
-  return llvm::all_of(parallel.getRegion().getOps(), [&](Operation &other) {
-    return &other == outermost || isa<TerminatorOp>(other) ||
-           !isa<OpenMPDialect>(other.getDialect());
-  });
+  return target && target->hasAttr(offload::kParallelKernel) &&
+         isa<TargetOp, TeamsOp>(parallel->getParentOp()) &&
+         !parallel.getNumReductionVars() && !op.getNumReductionVars();
 }
 
 static void describe(LoopNestOp loop, llvm::IRBuilderBase &builder,
@@ -148,8 +152,10 @@ static void describe(LoopNestOp loop, llvm::IRBuilderBase &builder,
   auto fast = loop->getParentOfType<ModuleOp>()->getAttrOfType<BoolAttr>(
       offload::kFastLoops);
   description.OptimizeForSpeed = fast && fast.getValue();
+  description.IsAllOfRegion = isAllOfRegion(distribute ? distribute : wrapper);
   description.IsAllOfKernel =
-      isAllOfKernel(wsloop, distribute ? distribute : wrapper);
+      description.IsAllOfRegion &&
+      isAllOfKernel(wsloop, wsloop->getParentOfType<ParallelOp>());
 }
 
 LogicalResult
