@@ -1,8 +1,11 @@
 // The cases of openmp.cpp, with CUB at its best: its temporary
 // storage is allocated once, and it writes the result straight to pinned
-// memory.
+// memory. -DSOLVER measures the loops of solver_loops.cu instead.
 
 #include "harness.h"
+#ifdef SOLVER
+#include "solver_harness.h"
+#endif
 
 #include <cub/device/device_histogram.cuh>
 #include <cub/device/device_reduce.cuh>
@@ -28,6 +31,34 @@ template <typename T> static T *makeArray(long N, Values Kind) {
   return X;
 }
 
+/// Runs \p Reduce, which takes CUB's storage, its size and the result's place.
+template <typename T, typename F> static T run(F Reduce) {
+  constexpr size_t StorageSize = 16 << 20;
+  static void *Storage = nullptr;
+  static T *Result = nullptr;
+  if (!Storage) {
+    require(cudaMalloc(&Storage, StorageSize));
+    require(cudaMallocHost(&Result, sizeof(T)));
+  }
+  *Result = {};
+  size_t Size = StorageSize;
+  require(Reduce(Storage, Size, Result));
+  require(cudaStreamSynchronize(nullptr));
+  return *Result;
+}
+
+template <typename T, int Factor> static T sum(const T *X, long N) {
+  return run<T>([&](void *Storage, size_t &Size, T *Result) {
+    return cub::DeviceReduce::Sum(Storage, Size, X, Result, int(N));
+  });
+}
+
+#ifdef SOLVER
+
+int main(int Argc, char **Argv) { measureSolver(getLargestLength(Argc, Argv)); }
+
+#else
+
 /// CUB widens its loads only for a plain pointer to a built-in type. So each
 /// item of the dot product is two doubles of each array, in one load of 16
 /// bytes.
@@ -52,28 +83,6 @@ struct Add {
 struct Duplicate {
   __device__ SumAndMax operator()(double X) const { return {X, X}; }
 };
-
-/// Runs \p Reduce, which takes CUB's storage, its size and the result's place.
-template <typename T, typename F> static T run(F Reduce) {
-  constexpr size_t StorageSize = 16 << 20;
-  static void *Storage = nullptr;
-  static T *Result = nullptr;
-  if (!Storage) {
-    require(cudaMalloc(&Storage, StorageSize));
-    require(cudaMallocHost(&Result, sizeof(T)));
-  }
-  *Result = {};
-  size_t Size = StorageSize;
-  require(Reduce(Storage, Size, Result));
-  require(cudaStreamSynchronize(nullptr));
-  return *Result;
-}
-
-template <typename T, int Factor> static T sum(const T *X, long N) {
-  return run<T>([&](void *Storage, size_t &Size, T *Result) {
-    return cub::DeviceReduce::Sum(Storage, Size, X, Result, int(N));
-  });
-}
 
 static double dot(const double *X, const double *Y, long N) {
   return run<double>([&](void *Storage, size_t &Size, double *Result) {
@@ -115,3 +124,5 @@ int main(int Argc, char **Argv) {
   measureCases(getLargestLength(Argc, Argv),
                [](const Answers &, const double *) {});
 }
+
+#endif

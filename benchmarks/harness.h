@@ -158,7 +158,7 @@ void measure(const char *Case, long Length, long BytesPerElement, T Expected,
 template <typename T> static T *makeArray(long N, Values Kind);
 template <typename T, int Factor = 1> static T sum(const T *X, long N);
 
-#if !defined(REDUCTIONS) && !defined(FORTRAN)
+#if !defined(REDUCTIONS) && !defined(FORTRAN) && !defined(SOLVER)
 
 static double dot(const double *X, const double *Y, long N);
 static double largest(const double *X, long N);

@@ -2,9 +2,13 @@
 //
 // -DREDUCTIONS=N makes a file with so many reduction kernels, and measures only
 // the first. -DCLAUSES=... adds clauses to every kernel. -DFORTRAN measures
-// only the dot product of dot.f90.
+// only the dot product of dot.f90, and -DSOLVER only the loops of
+// solver_loops.cpp.
 
 #include "harness.h"
+#ifdef SOLVER
+#include "solver_harness.h"
+#endif
 
 #include <omp.h>
 #include <utility>
@@ -53,6 +57,10 @@ int main(int Argc, char **Argv) {
     measure("sum double", N, 8, Right.LargeSum, [&] { return First(X, N); });
   });
 }
+
+#elif defined(SOLVER)
+
+int main(int Argc, char **Argv) { measureSolver(getLargestLength(Argc, Argv)); }
 
 #elif defined(FORTRAN)
 

@@ -5,15 +5,17 @@ from statistics import geometric_mean
 
 from results import COPY, MAIN_BUILDS, Timing, cases
 
-_BANDWIDTH_GOAL_LOG = 28
+# A solver's loops end at the second of these.
+_BANDWIDTH_GOAL_LOGS = (28, 26)
 _LATENCY_GOAL_LOGS = range(10, 21)
-# The most time that a case may take, against CUB's: at the large size, and at the small ones.
+# The most time that a case may take, against CUDA's: at the large size, and at the small ones.
 _GOALS = {"histogram": (1.25, 1.25)}
-_USUAL_GOALS = (1.0, 1.2)
+_USUAL_GOALS = (1.0, 1.0)
 
 _NOTES = """\
 Each time is a median, from the call to the result on the host, with the data on the device. A copy
-counts the bytes that it reads and those that it writes. Stock's code runs on Warpfold's
+counts the bytes that it reads and those that it writes. CUDA is CUB for the reductions, and
+hand-written kernels for a solver's loops. Stock's code runs on Warpfold's
 libomptarget, since stock's cannot load CUDA 13's cubins. That flatters it: it gets our scratch
 pool and our polling."""
 
@@ -41,9 +43,10 @@ def _ratio(timing: Timing | None, base: Timing | None) -> float | None:
     return timing.seconds / base.seconds if timing and base and usable else None
 
 
-def _comparison(index: _Index, case: str, logs: list[int]) -> Iterator[str]:
+def _comparison(index: _Index, case: str) -> Iterator[str]:
+    logs = sorted({log for _, name, log in index if name == case})
     titles = (title for build in (*MAIN_BUILDS, COPY) for title in (f"{build} us", "GB/s"))
-    rows = [[case, *titles, "time / CUB's"]]
+    rows = [[case, *titles, "time / CUDA's"]]
     for log in logs:
         timings = [index.get((build, case, log)) for build in MAIN_BUILDS]
         ratio = _ratio(timings[0], timings[-1])
@@ -54,16 +57,16 @@ def _comparison(index: _Index, case: str, logs: list[int]) -> Iterator[str]:
 
 
 def _goals(index: _Index, names: list[str]) -> Iterator[str]:
-    def against_cub(case: str, log: int) -> float | None:
-        return _ratio(index.get(("ours", case, log)), index.get(("CUB", case, log)))
+    def against_cuda(case: str, log: int) -> float | None:
+        return _ratio(index.get(("ours", case, log)), index.get(("CUDA", case, log)))
 
     def verdict(figure: float, is_met: bool) -> str:
         return f"{figure:.2f} {'met' if is_met else 'MISSED'}"
 
-    rows = [["goals", "bandwidth / CUB's at 2^28", "worst time / CUB's, 2^10 to 2^20"]]
+    rows = [["goals", "bandwidth / CUDA's at 2^28, or 2^26", "worst time / CUDA's, 2^10 to 2^20"]]
     for case in names:
-        large = against_cub(case, _BANDWIDTH_GOAL_LOG)
-        small = max(filter(None, (against_cub(case, n) for n in _LATENCY_GOAL_LOGS)), default=None)
+        large = next(filter(None, (against_cuda(case, n) for n in _BANDWIDTH_GOAL_LOGS)), None)
+        small = max(filter(None, (against_cuda(case, n) for n in _LATENCY_GOAL_LOGS)), default=None)
         most_large, most_small = _GOALS.get(case, _USUAL_GOALS)
         rows.append(
             [
@@ -94,6 +97,6 @@ def _variants(index: _Index, timings: list[Timing], logs: list[int]) -> Iterator
 def format_tables(timings: list[Timing]) -> str:
     index = {(timing.build, timing.case, timing.log_length): timing for timing in timings}
     logs = sorted({timing.log_length for timing in timings})
-    lines = [line for case in cases(timings) for line in _comparison(index, case, logs)]
+    lines = [line for case in cases(timings) for line in _comparison(index, case)]
     lines += [*_variants(index, timings, logs), *_goals(index, cases(timings)), _NOTES]
     return "\n".join(lines)

@@ -46,7 +46,7 @@ def combine(timings: list[Timing]) -> list[Timing]:
 
 
 # The builds that are compared case by case. The others vary the first.
-MAIN_BUILDS = ("ours", "stock", "CUB")
+MAIN_BUILDS = ("ours", "stock", "CUDA")
 COPY = "copy"
 
 

@@ -21,10 +21,10 @@ import results
 
 HERE = Path(__file__).resolve().parent
 # Seconds from the start. What has not ended by then counts as failed.
-TIMINGS_TIME_LIMIT = 330
-TIME_LIMIT = 450
+TIMINGS_TIME_LIMIT = 420
+TIME_LIMIT = 540
 PROGRAM_TIME_LIMIT = 90
-# So many times each of ours, stock and CUB runs. Each goes first in one of the rounds.
+# So many times each of ours, stock and CUDA runs. Each goes first in one of the rounds.
 ROUNDS = 3
 
 Benchmark = dict[str, str]
@@ -129,11 +129,14 @@ class Runner:
 
 def plan_rounds(benchmarks: list[Benchmark]) -> list[list[Benchmark]]:
     """The contestants take turns, so that a drift of the clocks favours none. Then the variants."""
-    main = [entry for entry in benchmarks if entry["name"] in results.MAIN_BUILDS]
-    firsts = (number % len(main) for number in range(ROUNDS))
+    main = results.MAIN_BUILDS
+    orders = (main[number % len(main) :] + main[: number % len(main)] for number in range(ROUNDS))
     return [
-        *(main[first:] + main[:first] for first in firsts),
-        [entry for entry in benchmarks if entry not in main],
+        *(
+            [entry for name in order for entry in benchmarks if entry["name"] == name]
+            for order in orders
+        ),
+        [entry for entry in benchmarks if entry["name"] not in main],
     ]
 
 

@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from . import build_time, bundle, compilers, devicecode, opencl, running, solver
+from . import build_time, bundle, compilers, devicecode, launch, opencl, running, solver
 from .compilers import JIT, Compiler
 from .devicecode import Resources
 from .process import say
@@ -75,10 +75,10 @@ def _measure(project: Project, compiler: Compiler, arch: str, folder: Path) -> d
     row = {}
 
     compiler.build(arch, ["-O2", JIT, sources[1]], program)
-    (launch,) = compilers.run_on_virtual_gpu(project, program, str(ELEMENTS))[1]
-    row["grid"] = f"{launch['teams']}x{launch['threads']}"
+    (counts,) = compilers.run_on_virtual_gpu(project, program, str(ELEMENTS))[1]
+    row["grid"] = f"{counts['teams']}x{counts['threads']}"
     for name in ("barriers", "shuffles", "atomics"):
-        row[f"{name}, {ELEMENTS:,} elements"] = f"{launch[name]:,}"
+        row[f"{name}, {ELEMENTS:,} elements"] = f"{counts[name]:,}"
 
     for level in ("-O1", "-O2", "-O3", "-Os"):
         compiler.build(arch, [level, JIT, sources[16]], program)
@@ -155,6 +155,8 @@ def run(project: Project) -> int:
     build_time.benchmark(project)
     if shutil.which("micromamba"):
         opencl.benchmark(project)
+        if compilers.has_cuda(project):
+            launch.benchmark(project)
     gpus = running.installed_gpus(project)
     if not gpus:
         print("There is no GPU, so speed is not measured. For another machine, use --bundle DIR.")

@@ -35,13 +35,23 @@ _BUILDS = {
         f"thread_limit({size})": (compilers.ours, [f"-DCLAUSES=thread_limit({size})"])
         for size in (256, 512)
     },
+    **{
+        option: (compilers.ours, ["-mllvm", option])
+        for option in ("-openmp-reduction-finish=ordered", "-openmp-reduction-finish=atomic")
+    },
 }
+# Atomics on host memory would cross the bus, one for each team.
+_BUILD_SETTINGS = {"-openmp-reduction-finish=atomic": "LIBOMPTARGET_REDUCTION_HOST_BYTES=0"}
+# The builds that measure a solver's loops too, in a program of their own.
+_SOLVER_BUILDS = ("ours", "stock", "-openmp-tile-bytes=32", "-openmp-tile-bytes=128")
 # Further runs of the first build.
 _SETTINGS = (
     "LIBOMPTARGET_REDUCTION_WAVES=2",
     "LIBOMPTARGET_REDUCTION_WAVES=4",
     "LIBOMPTARGET_REDUCTION_HOST_BYTES=0",
+    "LIBOMPTARGET_REDUCTION_ONE_TEAM=16384",
     "LIBOMPTARGET_CUDA_STREAM_BUSYWAIT=0",
+    "LIBOMPTARGET_CUDA_POLL_WORD=1",
 )
 # These must be the other machine's own, as its loader is.
 _GLIBC = re.compile(r"lib(c|m|dl|rt|pthread)\.so")
@@ -65,15 +75,15 @@ def _build(
 def _build_fortran(project: Project, arch: str, flags: list[str], output: Path) -> None:
     sources, kernel = project.root / "benchmarks", output.with_suffix(".o")
     compilers.flang(project).build(arch, ["-O2", "-c", *flags, sources / "dot.f90"], kernel)
-    flags = ["-DFORTRAN", "-foffload-lto", str(kernel), *flags]
+    flags = ["-DFORTRAN", str(kernel), *flags]
     _build(compilers.ours(project), arch, sources / "openmp.cpp", flags, output)
     kernel.unlink()
 
 
-def _build_cub(project: Project, arch: str, output: Path) -> None:
+def _build_cuda(project: Project, arch: str, flags: list[str], output: Path) -> None:
     nvcc = f"{compilers.cuda_path(project)}/bin/nvcc"
     source = project.root / "benchmarks/cub.cu"
-    capture([nvcc, "-O3", "-std=c++17", f"-arch={arch}", source, "-o", output])
+    capture([nvcc, "-O3", "-std=c++17", f"-arch={arch}", source, *flags, "-o", output])
 
 
 def _plan(
@@ -85,15 +95,23 @@ def _plan(
     jobs: list[Callable[[], None]] = []
     benchmarks = []
     source = project.root / "benchmarks/openmp.cpp"
+    loops = source.with_name("solver_loops")
     for index, (name, (compiler, flags)) in enumerate(_BUILDS.items()):
         program = folder / f"bench{index}"
         jobs.append(partial(_build, compiler(project), arch, source, [*flags, *jit], program))
-        benchmarks.append({"name": name, "program": program.name})
+        setting = _BUILD_SETTINGS.get(name, "")
+        benchmarks.append({"name": name, "program": program.name, "setting": setting})
+        if name in _SOLVER_BUILDS:
+            program = folder / f"solver{index}"
+            solver = ["-DSOLVER", f"{loops}.cpp", *flags, *jit]
+            jobs.append(partial(_build, compiler(project), arch, source, solver, program))
+            benchmarks.append({"name": name, "program": program.name})
     jobs.append(partial(_build_fortran, project, arch, jit, folder / "fortran"))
     benchmarks.append({"name": "dot product in Fortran", "program": "fortran"})
     if arch.startswith("sm_") and not virtual:
-        jobs.append(partial(_build_cub, project, arch, folder / "cub"))
-        benchmarks.insert(1, {"name": "CUB", "program": "cub"})
+        for name, flags in {"cub": [], "cuda-solver": ["-DSOLVER", f"{loops}.cu"]}.items():
+            jobs.append(partial(_build_cuda, project, arch, flags, folder / name))
+            benchmarks.append({"name": "CUDA", "program": name})
     benchmarks += [{"name": line, "program": "bench0", "setting": line} for line in _SETTINGS]
 
     tests = _self_checking_tests(project)

@@ -12,6 +12,7 @@ from . import (
     bundle,
     debian,
     from_source,
+    launch,
     lint,
     opencl,
     package,
@@ -84,6 +85,13 @@ def _parser() -> argparse.ArgumentParser:
         "--solver", action="store_true", help="only count the instructions of a solver's loops"
     )
     benchmark.add_argument(
+        "--launch",
+        nargs="?",
+        const="",
+        metavar="TOOLCHAIN",
+        help="only time a launch on the host, and with the runtime of TOOLCHAIN beside ours",
+    )
+    benchmark.add_argument(
         "--offload-arch",
         type=lambda text: text.strip().lower(),
         default="sm_90",
@@ -146,6 +154,8 @@ def _dispatch(project: Project, args: argparse.Namespace) -> int:
         opencl.benchmark(project)
     elif args.command == "bench" and args.loops:
         build_time.benchmark(project)
+    elif args.command == "bench" and args.launch is not None:
+        launch.benchmark(project, Path(args.launch) if args.launch else None)
     elif args.command == "bench" and args.solver:
         solver.benchmark(project)
     elif args.command == "bench":

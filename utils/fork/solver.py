@@ -1,4 +1,4 @@
-"""./fork bench --solver: what the loops of benchmarks/solver.cpp cost, as counted in their PTX."""
+"""./fork bench --solver: what the loops of benchmarks/solver_loops.h cost, counted in PTX."""
 
 import re
 import tempfile
@@ -21,6 +21,7 @@ LOOPS = {
     "row_sums": 512**2,
     "two_level_sum": 512**2,
 }
+_SOURCES = ("solver.cpp", "solver_loops.cpp")
 # With four multiprocessors, a thread of a full device gets 32 elements.
 _SETTINGS = {"LIBOMPTARGET_VGPU_PTX": "1", "LIBOMPTARGET_VGPU_SMS": "4"}
 
@@ -36,7 +37,7 @@ def count(project: Project, compiler: Compiler, folder: Path) -> dict[str, Cost]
     if compiler.name == "flang":
         inputs = [f"-J{folder}", str(sources / "solver.f90")]
     else:
-        inputs = ["--driver-mode=g++", str(sources / "solver.cpp")]
+        inputs = ["--driver-mode=g++", *(str(sources / name) for name in _SOURCES)]
     compiler.build("sm_90", ["-O3", JIT, *inputs], program)
     launches = compilers.run_on_virtual_gpu(project, program, settings=_SETTINGS)[1]
     costs = {}

@@ -11,7 +11,7 @@ import unittest
 from unittest import mock
 from xml.etree import ElementTree
 
-from fork import bundle, compilers
+from fork import bundle, compilers, solver
 from fork.process import ForkError, capture
 from support import PROJECT, ROOT, TemporaryFolder
 
@@ -56,7 +56,7 @@ class Bundle(TemporaryFolder):
             {*BUILDS, *bundle._SETTINGS, "dot product in Fortran"},
         )
         plot = ElementTree.parse(self.folder / "results/plot.svg")
-        self.assertEqual(len(plot.findall(".//{*}g")), 7)
+        self.assertEqual(len(plot.findall(".//{*}g")), 7 + len(solver.LOOPS))
 
     @unittest.skipUnless(compilers.has_cuda(PROJECT), "needs the CUDA toolkit")
     def test_cub_loads_16_bytes_of_the_dot_product(self):
@@ -86,7 +86,7 @@ echo '{"case":"dot","length":1024,"bytes":8192,"seconds":'$(wc -l < seen)',"righ
 """
 
     def visit(self, **env):
-        names = ("ours", "CUB", "stock", "variant")
+        names = ("ours", "CUDA", "stock", "variant")
         benchmarks = [{"name": name, "program": name} for name in names]
         programs = {"benchmarks": benchmarks, "tests": ["test"]}
         manifest = {"arch": "sm_90", "libstdc++": 1000, "gpu": programs}
@@ -113,7 +113,7 @@ echo '{"case":"dot","length":1024,"bytes":8192,"seconds":'$(wc -l < seen)',"righ
         seen, text = self.visit(ROCM_PATH=str(self.folder / "rocm"))
         self.assertEqual(
             " ".join(name for name, _, _ in seen),
-            "ours CUB stock CUB stock ours stock ours CUB variant test",
+            "ours stock CUDA stock CUDA ours CUDA ours stock variant test",
         )
         self.assertEqual([cpus for _, _, cpus in seen[:-1]], ["1"] * 10)
         self.assertEqual(int(seen[-1][2]), len(os.sched_getaffinity(0)))
@@ -124,16 +124,16 @@ echo '{"case":"dot","length":1024,"bytes":8192,"seconds":'$(wc -l < seen)',"righ
         self.assertEqual((timings[0]["build"], timings[0]["seconds"]), ("ours", 6))
 
     def test_a_run_that_is_cut_off_leaves_its_results(self):
-        seen, text = self.visit(LAST="stock")
+        seen, text = self.visit(LAST="CUDA")
         self.assertEqual([saved for _, saved, _ in seen], ["0", "1", "1"])
         self.assertIn("2 of 2 measurements were right", text)
         self.assertIn("the run had not ended", text)
-        self.assertIn('"case":"dot"', (self.folder / "results/logs/03-stock.txt").read_text())
+        self.assertIn('"case":"dot"', (self.folder / "results/logs/03-CUDA.txt").read_text())
 
 
 class Report(unittest.TestCase):
     def goal_line(self, ours_small, ours_large, right=True):
-        times = {("ours", 10): ours_small, ("ours", 28): ours_large, ("CUB", 10): 1, ("CUB", 28): 1}
+        times = {("ours", 10): ours_small, ("ours", 28): ours_large, ("CUDA", 10): 1, ("CUDA", 28): 1}
         timings = [
             Timing(build, "dot", 1 << log, 16 << log, seconds, right)
             for (build, log), seconds in times.items()
@@ -142,7 +142,7 @@ class Report(unittest.TestCase):
         return [line for line in lines if line.startswith("dot ")][-1].split()[1:]
 
     def test_goals(self):
-        self.assertEqual(self.goal_line(1.1, 0.8), ["1.25", "met", "1.10", "met"])
+        self.assertEqual(self.goal_line(0.9, 0.8), ["1.25", "met", "0.90", "met"])
         self.assertEqual(self.goal_line(1.3, 1.25), ["0.80", "MISSED", "1.30", "MISSED"])
 
     def test_a_wrong_result_meets_no_goal(self):

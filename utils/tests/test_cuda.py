@@ -7,15 +7,13 @@ import subprocess
 import unittest
 from unittest import mock
 
-from fork import compilers, conda
+from fork import compilers, launch, mock_cuda
 from fork.compilers import JIT
 from fork.process import ForkError, capture
-from fork.quick import runtimes
 from support import PROJECT, ROOT, TemporaryFolder
 
 CUDA = compilers.cuda_path(PROJECT)
 CLANG = PROJECT.toolchain / "bin/clang"
-MOCK = "offload/plugins-nextgen/vgpu/mock"
 DOT = ROOT / "examples/dot.c"
 PLUGIN_SOURCES = sorted((ROOT / "utils/tests/inputs").glob("plugin*.cpp"))
 PLUGIN_OUTPUT = """\
@@ -44,19 +42,7 @@ int main(int argc, char **) {
 @unittest.skipUnless(CUDA, "needs the CUDA toolkit")
 class CudaTest(TemporaryFolder):
     def toolkit(self, release):
-        """This machine's CUDA with the programs of `release`, whose cubins the mock can run."""
-        prefix = PROJECT.build / f"cuda-{release}"
-        tools = conda.install(prefix, [f"cuda-nvcc-tools={release}"], ["ptxas"])
-        path = self.folder / release
-        if not path.exists():
-            (path / "bin").mkdir(parents=True)
-            for name in ("include", "lib64", "nvvm"):
-                (path / name).symlink_to(CUDA / name)
-            for name in ("nvlink", "fatbinary"):
-                (path / "bin" / name).symlink_to(tools / name)
-            (path / "bin/real-ptxas").symlink_to(tools / "ptxas")
-            (path / "bin/ptxas").symlink_to(PROJECT.tree / MOCK / "ptxas.py")
-        return path
+        return mock_cuda.toolkit(PROJECT, release, self.folder)
 
     def with_tools_of(self, release):
         return f"--cuda-path={self.toolkit(release)}"
@@ -74,7 +60,7 @@ class MockDriver(CudaTest):
         return compilers.ours(PROJECT).build(arch, arguments, self.program)
 
     def driver(self, sm):
-        return {"LD_LIBRARY_PATH": str(runtimes.folder(PROJECT) / MOCK), "MOCK_SM": str(sm)}
+        return {"LD_LIBRARY_PATH": str(mock_cuda.driver_folder(PROJECT)), "MOCK_SM": str(sm)}
 
     def run_on(self, sm, **env):
         self.statistics.unlink(missing_ok=True)
