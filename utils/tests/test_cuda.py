@@ -96,11 +96,11 @@ class FromImageToResult(MockDriver):
         self.assertEqual((done.returncode, done.stderr, done.stdout), (0, "", PLUGIN_OUTPUT))
 
     def test_without_lto(self):
-        self.check()
+        self.check("-fno-offload-lto")
         done = self.run_on(90, MOCK_SUMMARY="1")
         self.assertEqual(done.stdout, PLUGIN_OUTPUT + "0 sleeps, 0 allocations live\n")
         launches = map(json.loads, self.statistics.read_text().splitlines())
-        again = [launch for launch in launches if "sum" in launch["kernel"]][1]
+        again = [counts for counts in launches if "sum" in counts["kernel"]][1]
         # A team for each tile, and the result in pinned memory that is there already.
         expected = {"teams": 5, "threads": 128, "allocations": 0, "copies": 0}
         self.assertEqual({key: again[key] for key in expected}, expected)
@@ -110,8 +110,16 @@ class FromImageToResult(MockDriver):
     def test_unoptimized(self):
         self.check("-O0", "-g")
 
-    def test_with_lto(self):
-        self.check("-foffload-lto")
+    def test_with_lto_and_each_way_to_finish(self):
+        self.check("-mllvm", "-openmp-reduction-finish=ordered")
+        # Only the driver's own waits flush what a kernel has printed.
+        done = self.run_on(90, LIBOMPTARGET_CUDA_POLL_WORD="1", MOCK_SUMMARY="1")
+        expected = [*PLUGIN_OUTPUT.splitlines(), "0 sleeps, 0 allocations live"]
+        self.assertCountEqual(done.stdout.splitlines(), expected)
+
+    def test_a_launch_allocates_nothing(self):
+        costs = launch.measure(PROJECT, launch.build(PROJECT, self.folder), PROJECT.toolchain)
+        self.assertEqual([cost.allocations for cost in costs.values()], [0, 0, 0])
 
     def test_with_the_jit_and_on_the_virtual_gpu(self):
         self.check(JIT)
@@ -127,9 +135,9 @@ class FromImageToResult(MockDriver):
     def test_dot_product_takes_the_tuned_path(self):
         self.build("sm_90", sources=[ROOT / "examples/dot.cpp"])
         self.assertIn("PASS", self.run_on(90, LIBOMPTARGET_VGPU_SMS="2").stdout)
-        launch = json.loads(self.statistics.read_text().splitlines()[-1])
-        self.assertEqual(launch["teams"] * launch["threads"], 2 * 2048)
-        self.assertGreater(launch["bytes"] / launch["accesses"], 15)
+        counts = json.loads(self.statistics.read_text().splitlines()[-1])
+        self.assertEqual(counts["teams"] * counts["threads"], 2 * 2048)
+        self.assertGreater(counts["bytes"] / counts["accesses"], 15)
 
 
 class Architectures(MockDriver):

@@ -26,11 +26,11 @@ class Levels(TemporaryFolder):
 
     @needs_cuda
     def test_nvptx(self):
-        self.link("sm_90", "-O0 -g", "-O1", "-O2 -g", "-Oz")
+        self.link("sm_90", "-O0 -g", "-O1", "-O3 -g")
 
     @needs_cuda
-    def test_nvptx_with_lto(self):
-        self.link("sm_90", *(f"-foffload-lto {flags}" for flags in ("-O0 -g", "-O1", "-O3 -g")))
+    def test_nvptx_without_lto(self):
+        self.link("sm_90", *(f"-fno-offload-lto {flags}" for flags in ("-O0 -g", "-O2 -g", "-Oz")))
 
     def test_fortran(self):
         for arch in TARGETS if compilers.has_cuda(PROJECT) else TARGETS[1:]:

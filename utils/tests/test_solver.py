@@ -11,7 +11,9 @@ LIMITS = {
     "scheduled_sum": (12, 7),
     "cg_update": (20, 15),
     "jacobi": (45, 7),
-    "interior_sum": (30, 7),
+    "interior_sum": (25, 7),
+    "row_sums": (20, 15),
+    "two_level_sum": (12, 15),
 }
 
 
@@ -24,7 +26,7 @@ class Solver(TemporaryFolder):
         for loop, (instructions, access_bytes) in LIMITS.items():
             with self.subTest(loop):
                 self.assertLessEqual(c[loop].instructions, instructions)
+                self.assertLessEqual(fortran[loop].instructions, instructions)
                 self.assertGreaterEqual(c[loop].access_bytes, access_bytes)
-                # Each thread also reads the arrays' descriptors, and tests their strides.
-                self.assertLessEqual(fortran[loop].instructions, 1.25 * instructions)
-                self.assertGreaterEqual(fortran[loop].access_bytes, 0.9 * access_bytes)
+                # Each thread also reads the arrays' descriptors, in words of 8 bytes.
+                self.assertGreaterEqual(fortran[loop].access_bytes, 0.8 * access_bytes)

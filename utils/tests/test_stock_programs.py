@@ -95,7 +95,7 @@ class StockPrograms(TemporaryFolder):
         advice = r"device code of '[^']*old\.o' calls '__kmpc_nvptx_.*recompile that file"
         for arch in TARGETS:
             old = self.compile(self.stock, arch, "old", HALF, "-O2")
-            for flags in ([JIT], ["-foffload-lto"], []):
+            for flags in ([JIT], ["-fno-offload-lto"], []):
                 with self.subTest(arch, flags=flags), self.assertRaisesRegex(ForkError, advice):
                     self.ours.build(arch, [*flags, old], self.folder / "program")
 

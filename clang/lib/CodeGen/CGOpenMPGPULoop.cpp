@@ -11,7 +11,7 @@
 #include "CodeGenFunction.h"
 #include "clang/AST/OpenMPThreads.h"
 #include "clang/AST/StmtOpenMP.h"
-#include "llvm/Frontend/OpenMP/OMPGPUConstruct.h"
+#include "llvm/Frontend/OpenMP/OMPControlFlow.h"
 #include "llvm/Frontend/OpenMP/OMPGPULoop.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
 
@@ -87,19 +87,49 @@ bool CodeGen::forcesVectorization(const CodeGenFunction &CGF) {
            CGF.CurFn->getName().starts_with("__omp_offloading_"));
 }
 
+/// Call \p Function, which takes a location and a thread, if \p Condition
+/// holds.
+static void callOnHostIf(CodeGenFunction &CGF, llvm::Value *Condition,
+                         RuntimeFunction Function) {
+  llvm::OpenMPIRBuilder &Builder = CGF.CGM.getOpenMPRuntime().getOMPBuilder();
+  uint32_t Size = 0;
+  llvm::Constant *Text = Builder.getOrCreateDefaultSrcLocStr(Size);
+  llvm::Value *Location = Builder.getOrCreateIdent(Text, Size);
+  auto Call = [&](RuntimeFunction Callee, ArrayRef<llvm::Value *> Arguments) {
+    return CGF.EmitRuntimeCall(Builder.getOrCreateRuntimeFunctionPtr(Callee),
+                               Arguments);
+  };
+  gpu::emitIf(CGF.Builder, Condition, "omp.loop.alone", [&] {
+    Call(Function, {Location, Call(OMPRTL___kmpc_global_thread_num, Location)});
+  });
+}
+
 GPUOrphanedLoopRAII::GPUOrphanedLoopRAII(CodeGenFunction &CGF,
                                          const OMPLoopDirective &S)
     : CGF(CGF) {
-  if (getRuntime(CGF) && S.getMappedDirective() == OMPD_loop &&
-      !CGF.CapturedStmtInfo && CGF.HaveInsertPoint())
+  if (!isOMPForGPU(CGF.getContext()) || S.getMappedDirective() != OMPD_loop ||
+      CGF.CapturedStmtInfo || !CGF.HaveInsertPoint())
+    return;
+  if (getRuntime(CGF)) {
     OuterState =
         gpu::emitPrimitive(CGF.Builder, gpu::Primitive::EnterOrphanedLoop);
+    return;
+  }
+  // In the host's fallback, a team's idle workers would count as taking part.
+  OuterState = CGF.Builder.CreateIsNull(CGF.EmitRuntimeCall(
+      CGF.CGM.getOpenMPRuntime().getOMPBuilder().getOrCreateRuntimeFunctionPtr(
+          OMPRTL_omp_get_level)));
+  callOnHostIf(CGF, OuterState, OMPRTL___kmpc_serialized_parallel);
 }
 
 GPUOrphanedLoopRAII::~GPUOrphanedLoopRAII() {
-  if (OuterState && CGF.HaveInsertPoint())
+  if (!OuterState || !CGF.HaveInsertPoint())
+    return;
+  if (getRuntime(CGF))
     gpu::emitPrimitive(CGF.Builder, gpu::Primitive::LeaveOrphanedLoop,
                        OuterState);
+  else
+    callOnHostIf(CGF, OuterState, OMPRTL___kmpc_end_serialized_parallel);
 }
 
 static gpu::ScheduleClause getSchedule(const OMPExecutableDirective &S) {

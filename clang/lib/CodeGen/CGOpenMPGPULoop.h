@@ -49,8 +49,8 @@ bool isGPUInlineDistribute(const CodeGenFunction &CGF,
 /// Whether a `simd` loop must be vectorized, or else get a warning.
 bool forcesVectorization(const CodeGenFunction &CGF);
 
-/// Around a worksharing loop. If that is an orphaned `loop bind(parallel)` on a
-/// GPU, and a `teams loop` has taken the threads, its thread runs it alone.
+/// Around a worksharing loop. If that is an orphaned `loop bind(parallel)`, and
+/// is reached from a `teams loop`, its thread runs it alone.
 class GPUOrphanedLoopRAII {
 public:
   GPUOrphanedLoopRAII(CodeGenFunction &CGF, const OMPLoopDirective &S);
@@ -60,6 +60,7 @@ public:
 
 private:
   CodeGenFunction &CGF;
+  /// On a host, an i1: whether the thread was in no parallel region.
   llvm::Value *OuterState = nullptr;
 };
 

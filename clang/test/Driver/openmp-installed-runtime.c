@@ -21,7 +21,7 @@
 // RUN:   | FileCheck %s --check-prefix=NONE --implicit-check-not='"-rpath"'
 // NONE: "-lomp"
 
-// RUN: %{driver} -ccc-install-dir %t/full/bin --offload-arch=sm_52 \
+// RUN: %{driver} -ccc-install-dir %t/full/bin --offload-arch=sm_52 -fno-offload-lto \
 // RUN:   --cuda-path=%S/Inputs/CUDA_102/usr/local/cuda 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=DEVICE
 // DEVICE: "-mlink-builtin-bitcode" "{{[^"]*}}/full/lib/libomptarget-nvptx-sm_52.bc"

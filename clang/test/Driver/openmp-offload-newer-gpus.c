@@ -2,7 +2,7 @@
 
 // DEFINE: %{clang} = %clang -### --target=x86_64-unknown-linux-gnu -fopenmp=libomp -nogpulib -nogpuinc %s
 
-// RUN: %{clang} --offload-arch=sm_120 2>&1 | FileCheck %s
+// RUN: %{clang} --offload-arch=sm_120 -fno-offload-lto 2>&1 | FileCheck %s
 // CHECK: "-target-cpu" "sm_120"
 // CHECK: ptxas{{.*}} "--gpu-name" "sm_120"
 // CHECK: clang-offload-packager{{.*}}arch=sm_120

@@ -38,7 +38,8 @@ void generic(int *Out) {
 #pragma omp target
   {
     int Shared = 1;
-#pragma omp parallel
+    // The clause keeps the compiler from running the region in place.
+#pragma omp parallel num_threads(32)
     Shared += *Out;
     *Out = Shared;
   }

@@ -12,6 +12,8 @@ struct Class {
 // clang-format off
 void reduce(int N, int *Any, int (&Few)[256], int (&Many)[1 << 20], Class &C) {
   int Sum = 0;
+  // expected-remark@+6 {{The kernel does not fork.}}
+  // expected-remark@+5 {{The threads of all teams take single iterations in turn.}}
   // expected-remark@+4 {{Reduction of 'Sum' uses registers.}}
   // expected-remark@+3 {{Reduction of 'Few' uses atomics in shared memory.}}
   // expected-remark@+2 {{Reduction of 'Many' uses atomics on the original.}}
@@ -23,7 +25,7 @@ void reduce(int N, int *Any, int (&Few)[256], int (&Many)[1 << 20], Class &C) {
     ++Any[I];
   }
 
-  // expected-remark@+3 {{Reduction of 'Few' uses a copy on each thread's stack, which is slow: line 30 does more with it than update an element.}}
+  // expected-remark@+3 {{Reduction of 'Few' uses a copy on each thread's stack, which is slow: line 32 does more with it than update an element.}}
   // expected-remark@+2 {{Reduction of 'Any' uses a copy for each thread in global memory, which is slow: its operator and type have no atomic instruction.}}
   // expected-remark@+1 {{Reduction of 'C' uses a copy for each thread in global memory, which is slow: its class cannot be copied as bytes.}}
 #pragma omp target parallel reduction(+ : Few) reduction(* : Any[ : N]) reduction(keep : C)

@@ -1,5 +1,5 @@
-// A separate 'teams loop' with a call has no parallel region, so in an SPMD
-// kernel each of its iterations would run once for each thread.
+// A separate 'teams loop' that leaves its threads to a region in its body would,
+// in an SPMD kernel, run each iteration once for each thread.
 
 // RUN: %clang_cc1 -fopenmp -triple x86_64-unknown-linux-gnu \
 // RUN:   -fopenmp-targets=nvptx64-nvidia-cuda -emit-llvm-bc %s -o %t.bc
@@ -15,6 +15,7 @@ void visitAll(int *Values) {
 #pragma omp target
 #pragma omp teams loop
   for (int I = 0; I < 100; ++I)
+#pragma omp parallel
     visit(Values + I);
 }
 
@@ -25,5 +26,5 @@ void increment(int *Values) {
 #pragma omp target
 #pragma omp teams loop
   for (int I = 0; I < 100; ++I)
-    ++Values[I];
+    visit(Values + I);
 }

@@ -1,8 +1,8 @@
 ! The same loop gets the same plan in C and in Fortran. Each of these has a twin
 ! in Inputs/same_plan.c.
 
-! DEFINE: %{remarks} = -O2 -c -o %t.o -Rpass=openmp-opt -Rpass-analysis=openmp-opt 2>&1 \
-! DEFINE:   | sed -nE 's/.*remark: ((Reduction|The kernel|Warps|Teams|Threads|The threads) .*[.]).*/\1/p' \
+! DEFINE: %{remarks} = -O2 -c -o %t.o -Rpass=openmp-opt -Rpass-missed=openmp-opt 2>&1 \
+! DEFINE:   | sed -nE 's/.*remark: ((Reduction|The|Teams) .*[.]).*/\1/p' \
 ! DEFINE:   | sed -E 's/line [0-9]+/a line/' | sort
 ! RUN: %clang-generic %S/Inputs/same_plan.c %{remarks} > %t.c
 ! RUN: %fortran %s %{remarks} > %t.fortran
@@ -11,7 +11,7 @@
 ! REQUIRES: gpu
 
 ! CHECK-DAG: The kernel does not fork.
-! CHECK-DAG: Warps of {{32|64}} lanes take tiles in turn.
+! CHECK-DAG: The warps of {{32|64}} lanes of all teams take tiles in turn.
 ! CHECK-DAG: Reduction of 'total' uses registers.
 subroutine plain(x, n, total)
   integer :: n, i
@@ -65,7 +65,7 @@ subroutine copies(x, n, products, read)
   end do
 end subroutine
 
-! CHECK-DAG: Teams take tiles in turn.
+! CHECK-DAG: The threads of all teams take tiles in turn.
 subroutine stores(x, n)
   integer :: n, i, x(n)
   !$omp target teams distribute parallel do schedule(static)

@@ -42,7 +42,8 @@ int main(void) {
   // GENERIC: threads in Generic mode
 #pragma omp target teams distribute reduction(+ : Nested) thread_limit(64)
   for (int Row = 0; Row < 3; ++Row) {
-#pragma omp parallel for reduction(+ : Nested)
+    // The clause keeps the compiler from running the region in place.
+#pragma omp parallel for reduction(+ : Nested) num_threads(64)
     for (int I = 0; I < 100; ++I)
       Nested += I;
   }

@@ -3,9 +3,10 @@
 
 // RUN: %libomptarget-compileopt-run-and-check-generic
 // RUN: %under-seeds
-// RUN: %if nvidiagpu %{ %libomptarget-compileopt-generic -Wl,--save-temps \
-// RUN:   && llc %t.*postopt.bc -o - | %fcheck-generic --check-prefix=PTX \
-// RUN:   --implicit-check-not=membar.sys %}
+// RUN: %if vgpu && nvidiagpu %{ %clang-generic -O2 --offload-device-only -c -w \
+// RUN:   -emit-llvm -Xclang -mlink-builtin-bitcode -Xclang %device-runtime %s -o %t.bc \
+// RUN:   && %clang --target=nvptx64-nvidia-cuda -march=sm_90 -O2 -S -w %t.bc -o - \
+// RUN:   | %fcheck-generic --check-prefix=PTX --implicit-check-not=membar.sys %}
 // REQUIRES: gpu
 // CHECK: {{^[1-9][0-9]*}} checks, 0 failed
 // PTX: atom.{{.*}}add.u64

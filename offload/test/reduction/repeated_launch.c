@@ -6,6 +6,16 @@
 // RUN: env LIBOMPTARGET_VGPU_STATS=%t.json LIBOMPTARGET_VGPU_CHECK=0 \
 // RUN:   LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD=0 %t
 // RUN: %fcheck-generic < %t.json
+
+// Neither of these takes a ticket, which would be a team's only atomic.
+// RUN: rm %t.json && env LIBOMPTARGET_VGPU_STATS=%t.json \
+// RUN:   LIBOMPTARGET_REDUCTION_ONE_TEAM=5000 %t
+// RUN: %fcheck-generic --check-prefix=ONE < %t.json
+// RUN: %libomptarget-compileopt-generic -mllvm -openmp-reduction-finish=atomic
+// RUN: rm %t.json && env LIBOMPTARGET_VGPU_STATS=%t.json OMP_NUM_TEAMS=3 %t
+// RUN: %fcheck-generic --check-prefix=ATOMIC < %t.json
+// ONE:    _few_{{.*}}"teams":1,{{.*}}"atomics":0,
+// ATOMIC: _few_{{.*}}"teams":3,{{.*}}"atomics":6,
 // REQUIRES: vgpu
 
 // CHECK:         _few_

@@ -13,7 +13,7 @@
 int main(void) {
   float Combined = 0, Generic = 0;
 #pragma omp target teams distribute parallel for reduction(+ : Combined)       \
-    num_teams(7) schedule(dynamic)
+    num_teams(7) schedule(static, 3)
   for (int I = 1; I <= 100000; ++I)
     Combined += 1.0F / (float)I;
 #pragma omp target teams distribute reduction(+ : Generic) num_teams(70)

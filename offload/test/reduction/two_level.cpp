@@ -151,7 +151,7 @@ CASE(setICV) {
       omp_sched_t Kind = omp_sched_static;
       int Chunk = 0;
       omp_get_schedule(&Kind, &Chunk);
-      Kept = Chunk == 7 + R;
+      Kept = OnDevice && Chunk == 7 + R;
     }
     D.Y[R] = Kept + Columns;
   }
@@ -179,10 +179,12 @@ CASE(takeTicket) {
 
 int main() {
   static Data Results[2];
+  int Number = 0;
   for (auto *Case : {subtractLargest, reduceAtBothLevels,
                      reduceWithOtherOperators, reverseThroughScratch,
                      oneThreadWrites, iterateUntilDone, updateAtomically,
-                     shareWithinRegion, setICV, splitDirectives, takeTicket})
+                     shareWithinRegion, setICV, splitDirectives, takeTicket}) {
+    ++Number;
     for (const Shape S : {Shape{5, 1100, 32}, Shape{3, 1099, 128},
                           Shape{4, 45, 70}, Shape{2, 0, 64}, Shape{1, 3, 1}}) {
       for (const bool OnDevice : {false, true}) {
@@ -191,7 +193,8 @@ int main() {
           D.A[I] = I * 7 % 11;
         Case(D, S.Rows, S.Columns, OnDevice ? S.Threads : 1, OnDevice);
       }
-      EXPECT(Results[0] == Results[1], true);
+      EXPECT(Results[0] == Results[1] ? 0 : Number, 0);
     }
+  }
   return report();
 }

@@ -5,7 +5,7 @@
 ! DEFINE:   -triple nvptx64-nvidia-cuda -target-cpu sm_90 %s
 ! RUN: %{compile} -debug-info-kind=standalone -o - | FileCheck %s --implicit-check-not=DILocalVariable
 ! RUN: %{compile} -debug-info-kind=standalone -O2 -o - | FileCheck %s --check-prefix=OPTIMIZED
-! RUN: %{compile} -Rpass=openmp-opt -Rpass-analysis=openmp-opt -o /dev/null 2>&1 \
+! RUN: %{compile} -Rpass=openmp-opt -Rpass-missed=openmp-opt -o /dev/null 2>&1 \
 ! RUN:   | FileCheck %s --check-prefix=REMARK
 
 ! CHECK: define {{.*}}_lines__l{{[0-9]+}}({{.*}} !dbg ![[KERNEL:[0-9]+]]
@@ -16,11 +16,11 @@
 ! OPTIMIZED: emissionKind: DebugDirectivesOnly
 subroutine lines(x, total)
   integer :: x, total
+  ! REMARK-DAG: gpu-lines.f90:[[#@LINE+2]]:{{.*}} The kernel forks: it is not optimized.
   ! CHECK: ![[KERNEL]] = distinct !DISubprogram({{.*}} line: [[#@LINE+1]],
   !$omp target map(x, total)
   ! CHECK: ![[SERIAL]] = !DILocation(line: [[#@LINE+1]], {{.*}} scope: ![[KERNEL]])
   x = 41
-  ! REMARK-DAG: gpu-lines.f90:[[#@LINE+3]]:{{.*}} The kernel forks: it has code that only one thread may run
   ! REMARK-DAG: gpu-lines.f90:[[#@LINE+2]]:{{.*}} 'total'
   ! CHECK: ![[REGION]] = distinct !DISubprogram({{.*}} line: [[#@LINE+1]],
   !$omp parallel reduction(+: total)
