@@ -9,7 +9,6 @@
 #include "CGOpenMPGPUReduction.h"
 #include "CGDebugInfo.h"
 #include "CGOpenMPGPUItems.h"
-#include "CGOpenMPGPULoop.h"
 #include "CGOpenMPRuntimeGPU.h"
 #include "clang/AST/OpenMPThreads.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -31,15 +30,15 @@ static bool isAtTeamsLevel(const CodeGenFunction &CGF,
 static gpu::Scope getScope(const CodeGenFunction &CGF,
                            const OMPExecutableDirective &S) {
   const OpenMPDirectiveKind Kind = S.getDirectiveKind();
-  if (isGPUKernelLoop(CGF, S))
+  const auto &Runtime =
+      static_cast<CGOpenMPRuntimeGPU &>(CGF.CGM.getOpenMPRuntime());
+  if (Runtime.KernelLoop == &S)
     return gpu::Scope::Grid;
   if (isSerialGPUInnerLoop(S))
     return gpu::Scope::Thread;
   if (isAtTeamsLevel(CGF, S))
-    return static_cast<CGOpenMPRuntimeGPU &>(CGF.CGM.getOpenMPRuntime())
-                   .isSPMDKernel()
-               ? gpu::Scope::SPMDTeams
-               : gpu::Scope::MainThreads;
+    return Runtime.isSPMDKernel() ? gpu::Scope::SPMDTeams
+                                  : gpu::Scope::MainThreads;
   if (isOpenMPTeamsDirective(Kind))
     return gpu::isParallelKernel(*CGF.CurFn) ? gpu::Scope::Grid
                                              : gpu::Scope::Worksharing;
