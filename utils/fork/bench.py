@@ -64,11 +64,6 @@ def write_program(folder: Path, reductions: int) -> Path:
     return source
 
 
-def native_flags(arch: str) -> list[str]:
-    """The flags for machine code, with the output that devicecode.read_resources needs."""
-    return ["-Xcuda-ptxas", "-v"] if arch.startswith("sm_") else []
-
-
 def _measure(project: Project, compiler: Compiler, arch: str, folder: Path) -> dict[str, str]:
     program = folder / "program"
     sources = {count: write_program(folder, count) for count in FILE_SIZES}
@@ -87,7 +82,7 @@ def _measure(project: Project, compiler: Compiler, arch: str, folder: Path) -> d
 
     native = not arch.startswith("sm_") or compilers.has_cuda(project)
     for count, source in sources.items():
-        flags = native_flags(arch) if native else [JIT]
+        flags = devicecode.native_flags(arch) if native else [JIT]
         times = []
         for _ in range(REPEATS):
             start = time.perf_counter()
@@ -106,7 +101,7 @@ def read_cases(project: Project, arch: str, folder: Path) -> dict[str, tuple[Res
     """For each case of the GPU benchmark, what our kernel uses and its bytes in flight."""
     program, kernel = folder / "cases", folder / "dot.o"
     compilers.flang(project).build(arch, ["-O2", "-c", project.root / "benchmarks/dot.f90"], kernel)
-    flags = ["--driver-mode=g++", "-O2", *native_flags(arch)]
+    flags = ["--driver-mode=g++", "-O2", *devicecode.native_flags(arch)]
     source = project.root / "benchmarks/openmp.cpp"
     log = compilers.ours(project).build(arch, [*flags, source, kernel], program)
     return {

@@ -45,6 +45,11 @@ def count_dispatch(ir: str) -> int:
     )
 
 
+def native_flags(arch: str) -> list[str]:
+    """The flags for machine code, with the output that read_resources needs."""
+    return ["-Xcuda-ptxas", "-v"] if arch.startswith("sm_") else []
+
+
 def read_resources(project: Project, program: Path, log: str, function: str) -> Resources:
     """Describe the kernel in `function`. For NVIDIA, `log` has the output of `ptxas -v`."""
     image = _extract(project, program)

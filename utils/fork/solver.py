@@ -1,11 +1,12 @@
 """./fork bench --solver: what the loops of benchmarks/solver_loops.h cost, counted in PTX."""
 
 import re
+import shutil
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from . import compilers
+from . import compilers, devicecode
 from .compilers import JIT, Compiler
 from .project import Project
 
@@ -47,6 +48,37 @@ def count(project: Project, compiler: Compiler, folder: Path) -> dict[str, Cost]
     return costs
 
 
+class Code(NamedTuple):
+    registers: int
+    stack: int
+    bytes_in_flight: int
+
+
+def read_machine_code(project: Project, arch: str, folder: Path) -> dict[str, Code]:
+    program = folder / f"solver-{arch}"
+    sources = (str(project.root / "benchmarks" / name) for name in _SOURCES)
+    flags = ["--driver-mode=g++", "-O3", *devicecode.native_flags(arch), *sources]
+    log = compilers.ours(project).build(arch, flags, program)
+    code = {}
+    for loop in LOOPS:
+        used = devicecode.read_resources(project, program, log, loop)
+        in_flight = devicecode.read_bytes_in_flight(project, program, arch, loop)
+        code[loop] = Code(used.registers, used.stack, in_flight)
+    return code
+
+
+def _describe_machine_code(project: Project) -> None:
+    # NVIDIA's disassembler comes from conda-forge.
+    reads_nvidia = compilers.has_cuda(project) and shutil.which("micromamba")
+    targets = compilers.TARGETS if reads_nvidia else compilers.TARGETS[1:]
+    with tempfile.TemporaryDirectory() as folder:
+        columns = [read_machine_code(project, arch, Path(folder)) for arch in targets]
+    print("\nRegisters, stack bytes, and bytes in flight in 16-byte loads, of our C++")
+    print(f"{'':<16}" + "".join(f"{arch:>18}" for arch in targets))
+    for loop in LOOPS:
+        print(f"{loop:<16}" + "".join(f"{n:>6}" for column in columns for n in column[loop]))
+
+
 def benchmark(project: Project) -> None:
     builds = (compilers.stock(project), compilers.ours(project), compilers.flang(project))
     with tempfile.TemporaryDirectory() as folder:
@@ -58,3 +90,4 @@ def benchmark(project: Project) -> None:
         cells = (f"{cost.instructions:>10.1f}{cost.access_bytes:>6.1f}" for cost in costs)
         print(f"{loop:<16}" + "".join(cells))
     print("These are the virtual GPU's counts, not GPU time.")
+    _describe_machine_code(project)

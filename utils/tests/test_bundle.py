@@ -133,7 +133,12 @@ echo '{"case":"dot","length":1024,"bytes":8192,"seconds":'$(wc -l < seen)',"righ
 
 class Report(unittest.TestCase):
     def goal_line(self, ours_small, ours_large, right=True):
-        times = {("ours", 10): ours_small, ("ours", 28): ours_large, ("CUDA", 10): 1, ("CUDA", 28): 1}
+        times = {
+            ("ours", 10): ours_small,
+            ("ours", 28): ours_large,
+            ("CUDA", 10): 1,
+            ("CUDA", 28): 1,
+        }
         timings = [
             Timing(build, "dot", 1 << log, 16 << log, seconds, right)
             for (build, log), seconds in times.items()

@@ -59,7 +59,7 @@ class GeneratedCode(TemporaryFolder):
             used = []
             for count in (1, 64):
                 program, source = self.folder / "program", bench.write_program(self.folder, count)
-                log = OURS.build(arch, ["-O2", *bench.native_flags(arch), source], program)
+                log = OURS.build(arch, ["-O2", *devicecode.native_flags(arch), source], program)
                 used.append(devicecode.read_resources(PROJECT, program, log, "sum0"))
             with self.subTest(arch):
                 self.assertEqual(used[0], used[1])

@@ -30,3 +30,10 @@ class Solver(TemporaryFolder):
                 self.assertGreaterEqual(c[loop].access_bytes, access_bytes)
                 # Each thread also reads the arrays' descriptors, in words of 8 bytes.
                 self.assertGreaterEqual(fortran[loop].access_bytes, 0.8 * access_bytes)
+
+    def test_amd_kernels_fill_the_device_and_have_no_stack(self):
+        for loop, code in solver.read_machine_code(PROJECT, "gfx90a", self.folder).items():
+            with self.subTest(loop):
+                self.assertLessEqual(code.registers, 64)
+                self.assertEqual(code.stack, 0)
+                self.assertEqual(code.bytes_in_flight > 0, LIMITS[loop][1] > 8)

@@ -50,6 +50,14 @@ _NEWER_CHIPS = "941 942 1100 1101 1102 1103 1150 1151 1152 1200 1201"
 _ISA_VERSION = """target triple = "amdgcn-amd-amdhsa"
 @__oclc_ISA_version = linkonce_odr protected addrspace(4) constant i32 {}, align 4
 """
+# Their templates take a minute or more to instantiate, in each source of Flang's front end.
+_FLANG_HEADERS = (
+    "Lower/PFTBuilder.h",
+    "Optimizer/Builder/FIRBuilder.h",
+    "Parser/parse-tree-visitor.h",
+    "Semantics/tools.h",
+)
+_FLANG_WITHOUT_THEM = ("flang/lib/Optimizer/", "flang/tools/fir-opt/")
 _PROJECT_FLAGS = {
     "flang": ["-O1", "-DFLANG_LITTLE_ENDIAN=1"],
     "mlir": ["-DMLIR_INCLUDE_TESTS"],
@@ -106,8 +114,7 @@ class Graph:
         folders += sorted({header.parent for header in generated})
         flags = [f"-I{folder}" for folder in folders] + _PROJECT_FLAGS.get(source.split("/")[0], [])
         if source.startswith("flang/"):
-            # Flang's "not yet implemented" errors name the compiler's own source.
-            flags.append(f"-fmacro-prefix-map={tree}/=")
+            flags.append(self._short_paths)
         if source == OPTIONS_USER:
             flags.append(f"-iquote{options.write_table(self.project, self.folder / 'options')}")
         if source == _VERSION_SOURCE:
@@ -127,7 +134,25 @@ class Graph:
             flags.append("-UNDEBUG")
             # Both kinds of object are kept, so that to go back needs only a link.
             output = self.folder / "objects-with-assertions" / f"{source}.o"
+        if source.startswith("flang/") and not source.startswith(_FLANG_WITHOUT_THEM):
+            after.append(self._precompile_flang(source in self._changes.with_assertions))
+            flags.append(f"-include-pch {after[-1]}")
         return self._edge("compile", output, inputs, after, flags=" ".join(flags), name=source)
+
+    @property
+    def _short_paths(self) -> str:
+        """Flang's "not yet implemented" errors name the compiler's own source."""
+        return f"-fmacro-prefix-map={self.project.tree}/="
+
+    def _precompile_flang(self, with_assertions: bool) -> Path:
+        header = self.folder / "generated/flang.h"
+        lines = (f'#include "flang/{name}"\n' for name in _FLANG_HEADERS)
+        write_if_changed(header, "".join(lines).encode())
+        flags = [*_PROJECT_FLAGS["flang"], self._short_paths, *["-UNDEBUG"] * with_assertions]
+        flags += ["-fpch-instantiate-templates", "-xc++-header"]
+        output = self.folder / f"objects{'-with-assertions' * with_assertions}/flang.pch"
+        after = [self.folder / "replaced-headers"]
+        return self._edge("compile", output, [header], after, flags=" ".join(flags))
 
     def _archives(self, sources: list[str], known: set[str]) -> dict[str, Path]:
         """Make copies of Debian's static libraries with `sources` replaced."""
