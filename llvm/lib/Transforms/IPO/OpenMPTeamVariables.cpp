@@ -194,9 +194,9 @@ std::optional<Obstacle> TeamVariables::place() {
 
   uint64_t Bytes = 0;
   for (const AllocaInst *Variable : make_first_range(Undecided))
-    if ((Bytes += getSize(*Variable)) > MaxSharedBytes)
-      return Obstacle{"a team's variables do not fit in shared memory",
-                      nullptr};
+    Bytes += getSize(*Variable);
+  if (Bytes > MaxSharedBytes)
+    return Obstacle{"a team's variables do not fit in shared memory", nullptr};
   return std::nullopt;
 }
 
