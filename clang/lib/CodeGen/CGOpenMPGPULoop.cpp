@@ -270,7 +270,7 @@ void CodeGen::emitGPUIterations(CodeGenFunction &CGF, const OMPLoopDirective &S,
   llvm::Type *CounterTy = CGF.ConvertType(Counter.getType());
   const bool IsSigned = Counter.getType()->hasSignedIntegerRepresentation();
 
-  // A non-rectangular nest may pass its precondition and still be empty.
+  // The optimizer cannot tell from the precondition that this is not negative.
   llvm::Value *Last = emitAsInt64(CGF, S.getLastIteration());
   llvm::Value *TripCount = B.CreateBinaryIntrinsic(
       llvm::Intrinsic::smax, B.CreateAdd(Last, B.getInt64(1)), B.getInt64(0));

@@ -42,7 +42,7 @@ static gpu::Scope getScope(const CodeGenFunction &CGF,
   if (isOpenMPTeamsDirective(Kind))
     return gpu::isParallelKernel(*CGF.CurFn) ? gpu::Scope::Grid
                                              : gpu::Scope::Worksharing;
-  if (isOpenMPWorksharingDirective(Kind) ||
+  if (isOpenMPWorksharingDirective(Kind) || Kind == llvm::omp::OMPD_scope ||
       (isOpenMPParallelDirective(Kind) && isOpenMPLoopDirective(Kind)))
     return gpu::Scope::Worksharing;
   return isOpenMPParallelDirective(Kind) ? gpu::Scope::Parallel

@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A GPU has no room for the host's buffer with a value for each iteration. It
+// A GPU has no room for the host's buffers with a value for each iteration. It
 // uses llvm/Frontend/OpenMP/OMPGPUScan.h, and the scan directive finds its one
 // value at the start of that buffer's variable.
 //

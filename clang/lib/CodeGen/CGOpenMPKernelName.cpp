@@ -12,6 +12,7 @@
 #include "CodeGenModule.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
@@ -69,16 +70,65 @@ void CodeGen::emitKernelsOfGlobalLambdas(CodeGenModule &CGM) {
 
 /// One file may be compiled several times, with different macros.
 static unsigned hashUnit(CodeGenModule &CGM) {
-  const SourceManager &SM = CGM.getContext().getSourceManager();
   std::string Key;
   llvm::raw_string_ostream OS(Key);
-  if (const FileEntry *Main = SM.getFileEntryForID(SM.getMainFileID()))
-    OS << Main->getUniqueID().getFile();
+  OS << getMainFileID(CGM);
   for (const auto &[Macro, IsUndef] : CGM.getPreprocessorOpts().Macros)
     OS << (IsUndef ? "\n-U" : "\n-D") << Macro;
   for (const std::string &Include : CGM.getPreprocessorOpts().Includes)
     OS << "\n-include" << Include;
   return llvm::xxh3_64bits(Key) & INT32_MAX;
+}
+
+unsigned CodeGen::getMainFileID(CodeGenModule &CGM) {
+  const SourceManager &SM = CGM.getContext().getSourceManager();
+  const FileEntry *Main = SM.getFileEntryForID(SM.getMainFileID());
+  return Main ? Main->getUniqueID().getFile() : 0;
+}
+
+/// Whether the host can change the device's copy of the variable \p Name.
+static bool canBeUpdated(CodeGenModule &CGM, StringRef Name) {
+  GlobalDecl Variable;
+  if (!CGM.lookupRepresentativeDecl(Name, Variable))
+    return false;
+  const auto *VD = cast<VarDecl>(Variable.getDecl());
+  const auto *Allocate = VD->getAttr<OMPAllocateDeclAttr>();
+  return !VD->getType().isConstant(CGM.getContext()) &&
+         (!Allocate || Allocate->getAllocatorType() !=
+                           OMPAllocateDeclAttr::OMPPTeamMemAlloc);
+}
+
+void CodeGen::exportStaticVariables(CodeGenModule &CGM) {
+  using Manager = llvm::OffloadEntriesInfoManager;
+  constexpr llvm::StringLiteral Infix = "__omp_unit_";
+  Manager &Entries = CGM.getOpenMPRuntime().getOMPBuilder().OffloadInfoManager;
+  const bool IsDevice = CGM.getLangOpts().OpenMPIsTargetDevice;
+  SmallVector<std::pair<std::string, llvm::GlobalVariable *>> Exports;
+  Entries.actOnDeviceGlobalVarEntriesInfo([&](StringRef Name,
+                                              const auto &Entry) {
+    // The device takes the names from the host, whose macros may differ.
+    auto *Variable = CGM.getModule().getNamedGlobal(Name.split(Infix).first);
+    if (!Variable || !Variable->hasLocalLinkage() ||
+        Entry.getFlags() != Manager::OMPTargetGlobalVarEntryTo)
+      return;
+    if (IsDevice && Name.contains(Infix))
+      Exports.emplace_back(Name, Variable);
+    else if (!IsDevice && canBeUpdated(CGM, Name))
+      Exports.emplace_back(
+          (Name + Infix + llvm::utohexstr(hashUnit(CGM))).str(), Variable);
+  });
+  llvm::sort(Exports);
+  for (auto &[Name, Variable] : Exports) {
+    if (IsDevice) {
+      Variable->setName(Name);
+      Variable->setLinkage(llvm::GlobalValue::ExternalLinkage);
+      Variable->setVisibility(llvm::GlobalValue::ProtectedVisibility);
+    }
+    Entries.registerDeviceGlobalVarEntryInfo(
+        Name, Variable,
+        CGM.getDataLayout().getTypeAllocSize(Variable->getValueType()),
+        Manager::OMPTargetGlobalVarEntryTo, Variable->getLinkage());
+  }
 }
 
 void CodeGen::makeUniqueToUnit(CodeGenModule &CGM,

@@ -32,6 +32,13 @@ void emitKernelsOfGlobalLambdas(CodeGenModule &CGM);
 /// are other functions: give \p Entry a name that only this unit has.
 void makeUniqueToUnit(CodeGenModule &CGM, llvm::TargetRegionEntryInfo &Entry);
 
+/// A number for the file that is compiled, the same on the host and a device.
+unsigned getMainFileID(CodeGenModule &CGM);
+
+/// Give each `static` variable that is `declare target` an entry, by a name
+/// that no other unit has. On a device, that becomes the variable's symbol.
+void exportStaticVariables(CodeGenModule &CGM);
+
 } // namespace clang::CodeGen
 
 #endif // LLVM_CLANG_LIB_CODEGEN_CGOPENMPKERNELNAME_H

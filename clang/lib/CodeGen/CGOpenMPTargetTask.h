@@ -9,15 +9,52 @@
 #ifndef LLVM_CLANG_LIB_CODEGEN_CGOPENMPTARGETTASK_H
 #define LLVM_CLANG_LIB_CODEGEN_CGOPENMPTARGETTASK_H
 
+#include "CGOpenMPStridedSection.h"
 #include "clang/AST/StmtOpenMP.h"
 
 namespace clang::CodeGen {
 
+inline const OMPIteratorExpr *getIterator(const OMPClause *C) {
+  auto *Map = dyn_cast<OMPMapClause>(const_cast<OMPClause *>(C));
+  Expr *Modifier = Map ? Map->getIteratorModifier() : nullptr;
+  return Modifier ? cast<OMPIteratorExpr>(Modifier->IgnoreParenImpCasts())
+                  : nullptr;
+}
+
+template <typename ClauseTy>
+bool hasStridedSection(const OMPExecutableDirective &S) {
+  for (const ClauseTy *C : S.getClausesOfKind<ClauseTy>())
+    for (const Expr *Item : C->varlists())
+      if (isStridedSection(
+              S.getInnermostCapturedStmt()->getCapturedDecl()->getASTContext(),
+              Item))
+        return true;
+  return false;
+}
+
 /// A task may always run at once. One with `in_reduction` does, since the
 /// helper threads that run target tasks are not in the team of its reduction.
+/// So does one whose items are described in its caller's memory.
 inline bool isDeferredTarget(const OMPExecutableDirective &S) {
   return S.hasClausesOfKind<OMPNowaitClause>() &&
-         !S.hasClausesOfKind<OMPInReductionClause>();
+         !S.hasClausesOfKind<OMPInReductionClause>() &&
+         !hasStridedSection<OMPToClause>(S) &&
+         !hasStridedSection<OMPFromClause>(S) &&
+         llvm::none_of(S.clauses(), getIterator);
+}
+
+/// Whether the target construct \p S maps its firstprivate \p Item, in place of
+/// making a copy, because the item is lastprivate too.
+inline bool isMappedFirstprivate(const OMPExecutableDirective &S,
+                                 const Expr *Item) {
+  const ValueDecl *Variable = cast<DeclRefExpr>(Item)->getDecl();
+  if (Variable->getLangOpts().OpenMP < 50)
+    return false;
+  for (const auto *C : S.getClausesOfKind<OMPLastprivateClause>())
+    for (const Expr *Other : C->varlists())
+      if (declaresSameEntity(cast<DeclRefExpr>(Other)->getDecl(), Variable))
+        return true;
+  return false;
 }
 
 } // namespace clang::CodeGen
