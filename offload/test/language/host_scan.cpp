@@ -60,7 +60,21 @@ static void checkOthers(int N, int Threads, int Length) {
   EXPECT(Last, N - 1);
 }
 
+static void checkRange() {
+  long Values[4] = {1, 2, 3, 4};
+  Sum = 0;
+#pragma omp parallel for reduction(inscan, + : Sum) num_threads(3)
+  for (long &Value : Values) {
+    Sum += Value;
+#pragma omp scan inclusive(Sum)
+    Value = Sum;
+  }
+  EXPECT(Values[2], 6);
+  EXPECT(Sum, 10);
+}
+
 int main() {
+  checkRange();
   for (const int Threads : {1, 3})
     for (const int N : {0, 1, 2, 20}) {
       checkNumbers(N, Threads);
