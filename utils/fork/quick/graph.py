@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..process import capture, write_if_changed
 from ..project import VENDOR, Project
-from . import cmakelists, options
+from . import cmakelists, options, precompiled
 from .changes import OPTIONS_USER, RESOURCE_HEADERS, Changes, refuse
 from .overlay import write_overlay
 from .products import ALIASES, Product, products
@@ -50,14 +50,6 @@ _NEWER_CHIPS = "941 942 1100 1101 1102 1103 1150 1151 1152 1200 1201"
 _ISA_VERSION = """target triple = "amdgcn-amd-amdhsa"
 @__oclc_ISA_version = linkonce_odr protected addrspace(4) constant i32 {}, align 4
 """
-# Their templates take a minute or more to instantiate, in each source of Flang's front end.
-_FLANG_HEADERS = (
-    "Lower/PFTBuilder.h",
-    "Optimizer/Builder/FIRBuilder.h",
-    "Parser/parse-tree-visitor.h",
-    "Semantics/tools.h",
-)
-_FLANG_WITHOUT_THEM = ("flang/lib/Optimizer/", "flang/tools/fir-opt/")
 _PROJECT_FLAGS = {
     "flang": ["-O1", "-DFLANG_LITTLE_ENDIAN=1"],
     "mlir": ["-DMLIR_INCLUDE_TESTS"],
@@ -110,11 +102,8 @@ class Graph:
     def _compile(self, source: str, file: Path | None = None) -> Path:
         tree = self.project.tree
         generated = [self._generate(g) for g in cmakelists.generated_for(tree, source)]
-        folders = [tree / parent for parent in cmakelists.include_folders(source)]
-        folders += sorted({header.parent for header in generated})
-        flags = [f"-I{folder}" for folder in folders] + _PROJECT_FLAGS.get(source.split("/")[0], [])
-        if source.startswith("flang/"):
-            flags.append(self._short_paths)
+        flags = self._folder_flags(source)
+        flags += [f"-I{folder}" for folder in sorted({header.parent for header in generated})]
         if source == OPTIONS_USER:
             flags.append(f"-iquote{options.write_table(self.project, self.folder / 'options')}")
         if source == _VERSION_SOURCE:
@@ -134,23 +123,27 @@ class Graph:
             flags.append("-UNDEBUG")
             # Both kinds of object are kept, so that to go back needs only a link.
             output = self.folder / "objects-with-assertions" / f"{source}.o"
-        if source.startswith("flang/") and not source.startswith(_FLANG_WITHOUT_THEM):
-            after.append(self._precompile_flang(source in self._changes.with_assertions))
-            flags.append(f"-include-pch {after[-1]}")
+        if headers := precompiled.headers_for(source):
+            after.append(self._precompile(headers, source in self._changes.with_assertions))
+            flags += [*headers.flags, f"-include-pch {after[-1]}"]
         return self._edge("compile", output, inputs, after, flags=" ".join(flags), name=source)
 
-    @property
-    def _short_paths(self) -> str:
-        """Flang's "not yet implemented" errors name the compiler's own source."""
-        return f"-fmacro-prefix-map={self.project.tree}/="
+    def _folder_flags(self, source: str) -> list[str]:
+        tree = self.project.tree
+        flags = [f"-I{tree / parent}" for parent in cmakelists.include_folders(source)]
+        flags += _PROJECT_FLAGS.get(source.split("/")[0], [])
+        if source.startswith("flang/"):
+            # Flang's "not yet implemented" errors name the compiler's own source.
+            flags.append(f"-fmacro-prefix-map={tree}/=")
+        return flags
 
-    def _precompile_flang(self, with_assertions: bool) -> Path:
-        header = self.folder / "generated/flang.h"
-        lines = (f'#include "flang/{name}"\n' for name in _FLANG_HEADERS)
-        write_if_changed(header, "".join(lines).encode())
-        flags = [*_PROJECT_FLAGS["flang"], self._short_paths, *["-UNDEBUG"] * with_assertions]
+    def _precompile(self, headers: precompiled.Headers, with_assertions: bool) -> Path:
+        header = self.folder / f"generated/{headers.name}.h"
+        write_if_changed(header, "".join(f'#include "{h}"\n' for h in headers.includes).encode())
+        flags = self._folder_flags(f"{headers.users[0]}.h")
+        flags += [*headers.flags, *["-UNDEBUG"] * with_assertions]
         flags += ["-fpch-instantiate-templates", "-xc++-header"]
-        output = self.folder / f"objects{'-with-assertions' * with_assertions}/flang.pch"
+        output = self.folder / f"objects{'-with-assertions' * with_assertions}/{headers.name}.pch"
         after = [self.folder / "replaced-headers"]
         return self._edge("compile", output, [header], after, flags=" ".join(flags))
 
