@@ -26,7 +26,7 @@ class Levels(TemporaryFolder):
 
     @needs_cuda
     def test_nvptx(self):
-        self.link("sm_90", "-O0 -g", "-O1", "-O3 -g")
+        self.link("sm_90", "-g", "-O1", "-O3 -g")
 
     @needs_cuda
     def test_nvptx_without_lto(self):
@@ -45,7 +45,7 @@ class Levels(TemporaryFolder):
             for name in ("array_updates", "odd_types", "scans", "tasks"):
                 with self.subTest(arch=arch, name=name):
                     source = TESTS.parent / f"reduction/{name}.cpp"
-                    OURS.build(arch, [CXX, source, "-latomic"], self.folder / "program")
+                    OURS.build(arch, [CXX, source], self.folder / "program")
 
 
 @needs_cuda
