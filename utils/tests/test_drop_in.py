@@ -39,6 +39,16 @@ class DropIn(TemporaryFolder):
         for language in ("c", "cxx", "fortran"):
             self.assert_offloads(f"./dot-{language}")
 
+    def test_fortran_solver_under_the_checker(self):
+        file = PROJECT.toolchain / "lib/cmake/Warpfold/toolchain.cmake"
+        for arch in ("sm_90", "gfx90a"):
+            with self.subTest(arch):
+                options = [f"-DWARPFOLD_OFFLOAD_ARCH={arch}", "-DWARPFOLD_VIRTUAL_GPU=ON"]
+                options += ["-DCMAKE_BUILD_TYPE=Release", f"-B{arch}"]
+                self.output("cmake", "-GNinja", "--toolchain", file, *options, EXAMPLES / "heat")
+                self.output("ninja", "-C", arch)
+                self.assertIn("PASS", self.output(f"{arch}/heat", LIBOMPTARGET_VGPU_CHECK="1"))
+
     def test_cmake_package_refuses_another_compiler(self):
         (self.folder / "CMakeLists.txt").write_text(
             "cmake_minimum_required(VERSION 3.24)\nproject(P C)\nfind_package(Warpfold REQUIRED)\n"

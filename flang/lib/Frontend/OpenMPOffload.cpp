@@ -18,6 +18,7 @@
 #include "mlir/Pass/PassManager.h"
 #include "llvm/Frontend/OpenMP/OMPGPUFork.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
+#include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/IPO/OpenMPInlineRegions.h"
 #include "llvm/Transforms/IPO/OpenMPLoopTiles.h"
@@ -80,14 +81,19 @@ void frontend::addOffloadPasses(mlir::PassManager &pm,
   if (!module->hasAttr("omp.version"))
     return;
   pm.addPass(fir::createOMPDeviceConstructsPass());
-  if (isForDevice(module))
+  if (isForDevice(module)) {
     pm.addPass(fir::createOMPRemoveHostCodePass());
-  if (!isForGPU(module))
-    return;
-  module->setAttr(mlir::omp::offload::kFastLoops,
-                  mlir::BoolAttr::get(module.getContext(),
-                                      config.OptLevel.isOptimizingForSpeed()));
-  addGPUPasses(pm, config);
+    pm.addPass(fir::createOMPCheckHostDataPass());
+  }
+  if (isForGPU(module)) {
+    module->setAttr(
+        mlir::omp::offload::kFastLoops,
+        mlir::BoolAttr::get(module.getContext(),
+                            config.OptLevel.isOptimizingForSpeed()));
+    addGPUPasses(pm, config);
+  }
+  pm.addPass(fir::createOMPUnpackArgumentsPass());
+  pm.addPass(fir::createOMPTargetTasksPass());
 }
 
 void frontend::addOffloadChecks(mlir::PassManager &pm, mlir::ModuleOp module) {
@@ -95,8 +101,32 @@ void frontend::addOffloadChecks(mlir::PassManager &pm, mlir::ModuleOp module) {
     pm.addPass(fir::createOMPCheckGPUCodePass());
 }
 
+/// A device reaches a LINK variable, and with unified memory any DECLARE TARGET
+/// one, through a pointer that the runtime sets. The translation to LLVM IR
+/// does that only where a target region has a map of the variable.
+static void useLinkPointers(llvm::Module &module) {
+  for (llvm::GlobalVariable &pointer : module.globals()) {
+    llvm::StringRef name = pointer.getName();
+    llvm::Constant *variable = name.consume_back("_decl_tgt_ref_ptr")
+                                   ? module.getNamedGlobal(name)
+                                   : nullptr;
+    if (!variable)
+      continue;
+    llvm::convertUsersOfConstantsToInstructions(variable);
+    for (llvm::Use &use : llvm::make_early_inc_range(variable->uses())) {
+      auto *user = llvm::dyn_cast<llvm::Instruction>(use.getUser());
+      if (auto *phi = llvm::dyn_cast_or_null<llvm::PHINode>(user))
+        user = phi->getIncomingBlock(use)->getTerminator();
+      if (user)
+        use.set(llvm::IRBuilder<>(user).CreateLoad(use->getType(), &pointer));
+    }
+  }
+}
+
 void frontend::finishOffloadModule(llvm::Module &translated,
                                    mlir::ModuleOp module) {
+  if (isForDevice(module))
+    useLinkPointers(translated);
   if (!isForGPU(module))
     return;
   useVendorMath(translated);

@@ -3,7 +3,6 @@
 llvm.func @_FortranAAssign()
 llvm.func @_FortranAMatmul()
 llvm.func @_FortranAioEndIoStatement()
-llvm.mlir.global external @_QMsettingsElimit(3 : i32) : i32
 
 llvm.func @library() {
   llvm.call @_FortranAAssign() : () -> ()
@@ -27,12 +26,5 @@ llvm.func @grows_stack(%n: i64) {
 llvm.func @extended(%x: f128) {
   // expected-error @below {{REAL and COMPLEX of kinds 10 and 16}}
   %0 = llvm.fadd %x, %x : f128
-  llvm.return
-}
-
-llvm.func @module_variable() {
-  // expected-warning @below {{'limit' is not DECLARE TARGET}}
-  %0 = llvm.mlir.addressof @_QMsettingsElimit : !llvm.ptr
-  %1 = llvm.load %0 : !llvm.ptr -> i32
   llvm.return
 }

@@ -1,4 +1,4 @@
-// RUN: fir-opt --omp-device-constructs --split-input-file --verify-diagnostics %s | FileCheck %s
+// RUN: fir-opt --omp-device-constructs %s | FileCheck %s
 
 // The region gets temporaries. Only a scalar that the teams share is in memory.
 // CHECK-LABEL: func @scalars(
@@ -49,17 +49,7 @@ func.func @under_lock(%x: !fir.ref<i64>) {
 // CHECK: omp.task if(%false) depend(taskdependin -> %arg0
 // CHECK: omp.target {
 func.func @undeferred(%x: !fir.ref<i32>) {
-  omp.target nowait depend(taskdependin -> %x : !fir.ref<i32>) {
-    omp.terminator
-  }
-  return
-}
-
-// -----
-
-func.func @device_address(%x: !fir.ref<i32>) {
-  // expected-error @below {{not yet implemented: HAS_DEVICE_ADDR}}
-  omp.target has_device_addr(%x : !fir.ref<i32>) {
+  omp.target depend(taskdependin -> %x : !fir.ref<i32>) {
     omp.terminator
   }
   return

@@ -26,7 +26,10 @@ _SETS = (
     ),
     Headers(
         "flang",
-        tuple(f"flang/lib/{part}/" for part in ("Frontend", "Lower", "Parser", "Semantics")),
+        (
+            *(f"flang/lib/{part}/" for part in ("Frontend", "Lower", "Parser", "Semantics")),
+            *(f"flang/tools/{tool}/" for tool in ("bbc", "flang-driver")),
+        ),
         (
             "flang/Lower/PFTBuilder.h",
             "flang/Optimizer/Builder/FIRBuilder.h",

@@ -17,6 +17,7 @@
 #include "flang/Optimizer/Builder/Todo.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "flang/Optimizer/Transforms/OMPOffloadPasses.h"
+#include "flang/Parser/openmp-modifiers.h"
 #include "flang/Semantics/tools.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 
@@ -166,15 +167,6 @@ void checkDeviceReductions(AbstractConverter &converter,
                  "REDUCTION of a part of a variable on a device");
 }
 
-List<Clause> getPrivatizingClauses(const UnitConstruct &leaf) {
-  List<Clause> clauses;
-  for (const Clause &clause : leaf.clauses)
-    if (clause.id == ClauseId::OMPC_private ||
-        clause.id == ClauseId::OMPC_firstprivate)
-      clauses.push_back(clause);
-  return clauses;
-}
-
 void hidePrivatePointers(AbstractConverter &converter,
                          const ConstructQueue &queue, mlir::Location loc) {
   fir::FirOpBuilder &builder = converter.getFirOpBuilder();
@@ -205,63 +197,129 @@ static bool isListedIn(const ConstructQueue &queue,
   return false;
 }
 
+using Behavior = clause::Defaultmap::ImplicitBehavior;
+
 static clause::Defaultmap::VariableCategory
-getCategory(const semantics::Symbol &symbol, bool isScalar) {
+getCategory(const semantics::Symbol &symbol) {
   using Category = clause::Defaultmap::VariableCategory;
   if (semantics::IsAllocatable(symbol))
     return Category::Allocatable;
   if (semantics::IsPointer(symbol))
     return Category::Pointer;
-  return isScalar ? Category::Scalar : Category::Aggregate;
+  const semantics::DeclTypeSpec *type = symbol.GetType();
+  return !symbol.Rank() && type && type->AsIntrinsic() &&
+                 type->category() != semantics::DeclTypeSpec::Character
+             ? Category::Scalar
+             : Category::Aggregate;
 }
 
-std::optional<MapFlags> getImplicitMapType(AbstractConverter &converter,
-                                           const ConstructQueue &queue,
+/// What the DEFAULTMAP clauses of \p queue say of \p variable, an ultimate
+/// symbol.
+static Behavior getBehavior(const ConstructQueue &queue,
+                            const semantics::Symbol &variable) {
+  if (semantics::IsNamedConstant(variable) ||
+      variable.test(semantics::Symbol::Flag::OmpDeclareTarget) ||
+      isListedIn<clause::Private>(queue, variable) ||
+      isListedIn<clause::Firstprivate>(queue, variable) ||
+      isListedIn<clause::IsDevicePtr>(queue, variable) ||
+      isListedIn<clause::HasDeviceAddr>(queue, variable))
+    return Behavior::Default;
+  for (const Clause &clause : queue.front().clauses)
+    if (const auto *defaultmap = std::get_if<clause::Defaultmap>(&clause.u)) {
+      const auto &[behavior, category] = defaultmap->t;
+      if (!category || *category == getCategory(variable))
+        return parser::OmpDataModifiers(clause.source).present
+                   ? Behavior::Present
+                   : behavior;
+    }
+  return Behavior::Default;
+}
+
+bool needsClause(const ConstructQueue &queue, const semantics::Symbol &symbol) {
+  return getBehavior(queue, symbol.GetUltimate()) == Behavior::None &&
+         !symbol.test(semantics::Symbol::Flag::OmpPreDetermined) &&
+         !isListedIn<clause::Shared>(queue, symbol.GetUltimate());
+}
+
+List<Clause> getPrivatizingClauses(AbstractConverter &converter,
+                                   const ConstructQueue &queue,
+                                   pft::Evaluation &eval) {
+  List<Clause> clauses;
+  llvm::SmallPtrSet<const semantics::Symbol *, 8> seen;
+  for (const Clause &clause : queue.front().clauses) {
+    if (clause.id == ClauseId::OMPC_private ||
+        clause.id == ClauseId::OMPC_firstprivate)
+      clauses.push_back(clause);
+    if (const auto *map = std::get_if<clause::Map>(&clause.u))
+      for (const Object &object : std::get<ObjectList>(map->t))
+        seen.insert(&(object.ref() ? evaluate::GetFirstSymbol(*object.ref())
+                                   : object.sym())
+                         ->GetUltimate());
+  }
+
+  ObjectList implied;
+  pft::visitAllSymbols(eval, [&](const semantics::Symbol &symbol) {
+    const semantics::Symbol &variable = symbol.GetUltimate();
+    // Scalars and pointers go by value anyway.
+    if (!variable.has<semantics::ObjectEntityDetails>() ||
+        getBehavior(queue, variable) != Behavior::Firstprivate ||
+        getCategory(variable) == clause::Defaultmap::VariableCategory::Scalar ||
+        semantics::IsPointer(variable) || !converter.getSymbolAddress(symbol) ||
+        !seen.insert(&variable).second)
+      return;
+    // This is the symbol that semantics would have made for a clause.
+    semantics::Symbol &copy =
+        const_cast<semantics::Scope &>(variable.owner())
+            .MakeSymbol(variable.name(), variable.attrs(),
+                        semantics::HostAssocDetails{variable});
+    copy.set(semantics::Symbol::Flag::OmpFirstPrivate);
+    implied.push_back(Object{{&copy, std::nullopt}});
+  });
+  if (!implied.empty())
+    clauses.push_back(
+        makeClause(ClauseId::OMPC_firstprivate, clause::Firstprivate{implied}));
+  return clauses;
+}
+
+std::optional<MapFlags> getImplicitMapType(const ConstructQueue &queue,
                                            const semantics::Symbol &symbol,
                                            bool isScalar) {
   const semantics::Symbol &variable = symbol.GetUltimate();
-  const MapFlags bothWays = MapFlags::OMP_MAP_TO | MapFlags::OMP_MAP_FROM;
-  const bool isFirstprivate = isListedIn<clause::Firstprivate>(queue, variable);
+  const Behavior behavior = getBehavior(queue, variable);
+  const bool isFirstprivate = behavior == Behavior::Firstprivate ||
+                              isListedIn<clause::Firstprivate>(queue, variable);
   if (isFirstprivate || isListedIn<clause::Private>(queue, variable)) {
     if (isScalar)
       return std::nullopt;
     return isFirstprivate ? MapFlags::OMP_MAP_TO : MapFlags::OMP_MAP_NONE;
   }
 
-  // A module file does not tell `link` from `enter`. A variable of the latter
-  // kind is always present, so nothing is copied for it.
-  if (variable.test(semantics::Symbol::Flag::OmpDeclareTarget))
-    return variable.IsFromModFile() ? std::optional(bothWays) : std::nullopt;
-
   // These may be in read-only memory, so they must not be copied back.
-  if (semantics::IsNamedConstant(variable) ||
-      (semantics::IsIntentIn(variable) && !semantics::IsPointer(variable)))
-    return isScalar ? std::nullopt : std::optional(MapFlags::OMP_MAP_TO);
-
-  using Behavior = clause::Defaultmap::ImplicitBehavior;
-  for (const Clause &clause : queue.front().clauses) {
-    const auto *defaultmap = std::get_if<clause::Defaultmap>(&clause.u);
-    if (!defaultmap)
-      continue;
-    const auto &[behavior, category] = defaultmap->t;
-    if (category && *category != getCategory(variable, isScalar))
-      continue;
-    switch (behavior) {
-    case Behavior::Alloc:
-      return MapFlags::OMP_MAP_NONE;
-    case Behavior::To:
-      return MapFlags::OMP_MAP_TO;
-    case Behavior::From:
-      return MapFlags::OMP_MAP_FROM;
-    case Behavior::Tofrom:
-      return bothWays;
-    case Behavior::Default:
-      return std::nullopt;
-    default:
-      TODO(converter.genLocation(clause.source),
-           "DEFAULTMAP with FIRSTPRIVATE, NONE or PRESENT");
-    }
+  const bool isReadOnly =
+      semantics::IsNamedConstant(variable) ||
+      (semantics::IsIntentIn(variable) && !semantics::IsPointer(variable));
+  const MapFlags from =
+      isReadOnly ? MapFlags::OMP_MAP_NONE : MapFlags::OMP_MAP_FROM;
+  switch (behavior) {
+  case Behavior::Alloc:
+    return MapFlags::OMP_MAP_NONE;
+  case Behavior::Present:
+    return MapFlags::OMP_MAP_PRESENT;
+  case Behavior::To:
+    return MapFlags::OMP_MAP_TO;
+  case Behavior::From:
+    return from;
+  case Behavior::Tofrom:
+    return MapFlags::OMP_MAP_TO | from;
+  default:
+    break;
   }
+  // A member of a DECLARE TARGET block has no global that would say so. If it
+  // is present, nothing is copied for it.
+  if ((isReadOnly && !isScalar) ||
+      (variable.test(semantics::Symbol::Flag::OmpDeclareTarget) &&
+       semantics::FindCommonBlockContaining(variable)))
+    return MapFlags::OMP_MAP_TO | from;
   return std::nullopt;
 }
 

@@ -36,8 +36,11 @@ ConstructQueue buildLoopQueue(AbstractConverter &converter,
 void checkDeviceReductions(AbstractConverter &converter,
                            const ConstructQueue &queue);
 
-/// The `private` and `firstprivate` clauses of \p leaf.
-List<Clause> getPrivatizingClauses(const UnitConstruct &leaf);
+/// The `private` and `firstprivate` clauses of the target construct \p queue,
+/// with one for what DEFAULTMAP(FIRSTPRIVATE) says of the variables in \p eval.
+List<Clause> getPrivatizingClauses(AbstractConverter &converter,
+                                   const ConstructQueue &queue,
+                                   pft::Evaluation &eval);
 
 /// Bind the pointers that the target construct \p queue makes private to null
 /// ones. They may be undefined, and mapping a pointer maps its target.
@@ -48,8 +51,11 @@ void hidePrivatePointers(AbstractConverter &converter,
 /// names, if the clauses or a module file say. \p isScalar is whether it would
 /// be passed by value otherwise.
 std::optional<llvm::omp::OpenMPOffloadMappingFlags>
-getImplicitMapType(AbstractConverter &converter, const ConstructQueue &queue,
-                   const semantics::Symbol &symbol, bool isScalar);
+getImplicitMapType(const ConstructQueue &queue, const semantics::Symbol &symbol,
+                   bool isScalar);
+
+/// Whether DEFAULTMAP(NONE) on \p queue applies to \p symbol, which has no map.
+bool needsClause(const ConstructQueue &queue, const semantics::Symbol &symbol);
 
 /// Put fir::kIntentInAttrName on the arguments of the procedures that the
 /// target construct \p eval calls. Its body must have been lowered.

@@ -30,6 +30,20 @@ bool fir::offload::isConstruct(Operation *op) {
          !op->hasTrait<OpTrait::IsTerminator>();
 }
 
+bool fir::offload::isForDevice(Operation *op) {
+  return op->getParentOfType<omp::OffloadModuleInterface>().getIsTargetDevice();
+}
+
+omp::MapInfoOp fir::offload::getMap(Value value) {
+  auto argument = dyn_cast<BlockArgument>(value);
+  auto target = dyn_cast<omp::TargetOp>(value.getParentBlock()->getParentOp());
+  if (!argument || !target || !argument.getOwner()->isEntryBlock() ||
+      argument.getArgNumber() >= target.getMapOperands().size())
+    return {};
+  return target.getMapOperands()[argument.getArgNumber()]
+      .getDefiningOp<omp::MapInfoOp>();
+}
+
 /// The descriptor that is stored in \p temporary, if lowering has made that
 /// only to have the descriptor in memory. Null for a variable of the program.
 static Value getDescribed(fir::AllocaOp temporary) {

@@ -8,17 +8,13 @@
 //
 // Lowering leaves the maps of device constructs as the source has them. This
 // pass adds what libomptarget needs: the copies of variables that are passed by
-// value, empty maps for absent arguments, and checks that arrays are
-// contiguous. It runs for the host and for each device, and must give each
-// region the same arguments in all of them.
+// value, and empty maps for absent arguments. It runs for the host and for each
+// device, and must give each region the same arguments in all of them.
 //
 //===----------------------------------------------------------------------===//
 
 #include "OMPOffload.h"
 #include "flang/Optimizer/Builder/FIRBuilder.h"
-#include "flang/Optimizer/Builder/MutableBox.h"
-#include "flang/Optimizer/Builder/Runtime/Inquiry.h"
-#include "flang/Optimizer/Builder/Runtime/Stop.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -36,29 +32,12 @@ STATISTIC(numSharedScalars, "Number of unmapped scalars that teams share");
 static constexpr uint64_t kTo = llvm::to_underlying(MapFlags::OMP_MAP_TO);
 static constexpr uint64_t kFrom = llvm::to_underlying(MapFlags::OMP_MAP_FROM);
 
-static LogicalResult refuse(Location loc, const Twine &what) {
-  return emitError(loc) << "not yet implemented: " << what;
-}
-
-/// The store that fills \p address, if that is a temporary for a descriptor.
-static fir::StoreOp getDescriptorStore(Value address) {
-  if (address.getDefiningOp<fir::AllocaOp>())
-    for (Operation *user : address.getUsers())
-      if (auto store = dyn_cast<fir::StoreOp>(user))
-        return store;
-  return {};
-}
-
 static bool isOptional(Value variable) {
-  if (fir::StoreOp store = getDescriptorStore(variable))
-    variable = store.getValue();
   auto declare = variable.getDefiningOp<fir::FortranVariableOpInterface>();
   return declare && declare.isOptional();
 }
 
 static bool fitsInPointer(Type type) {
-  if (auto character = dyn_cast<fir::CharacterType>(type))
-    return character.getLen() * character.getFKind() <= 8;
   if (auto complex = dyn_cast<fir::ComplexType>(type))
     return complex.getFKind() <= 4;
   return !type.isIntOrFloat() || type.getIntOrFloatBitWidth() <= 64;
@@ -138,34 +117,20 @@ public:
       auto map = operand.getDefiningOp<omp::MapInfoOp>();
       OpBuilder::InsertionGuard guard(builder);
       builder.setInsertionPoint(map);
-      if (map.getVarPtrPtr() ||
-          map.getMapCaptureType() == omp::VariableCaptureKind::ByCopy)
-        continue;
-      if (auto box = dyn_cast<fir::BaseBoxType>(map.getVarType()))
-        checkDescriptor(map, box);
-      else if (isOptional(map.getVarPtr()))
+      if (map.getMapCaptureType() == omp::VariableCaptureKind::ByRef &&
+          isOptional(map.getVarPtr()))
         mapNothingIfAbsent(map, isPresent(map.getVarPtr()));
     }
   }
 
-  LogicalResult prepareArguments(omp::TargetOp target,
-                                 SymbolTableCollection &symbols) {
-    if (!target.getHasDeviceAddr().empty() ||
-        !llvm::all_of(target.getIsDevicePtr(), [](Value pointer) {
-          return fir::isa_builtin_cptr_type(
-              fir::unwrapRefType(pointer.getType()));
-        }))
-      return refuse(loc, "HAS_DEVICE_ADDR, and IS_DEVICE_PTR of a variable "
-                         "that is no TYPE(C_PTR)");
+  void prepareArguments(omp::TargetOp target, SymbolTableCollection &symbols) {
     target.getIsDevicePtrMutable().clear();
 
     const DenseSet<Value> shared = findSharedByTeams(target, symbols);
     for (auto [operand, argument] : llvm::zip_first(
              target.getMapOperands(), target.getRegion().getArguments()))
-      if (failed(prepareArgument(operand.getDefiningOp<omp::MapInfoOp>(),
-                                 argument, shared.contains(argument))))
-        return failure();
-    return success();
+      prepareArgument(operand.getDefiningOp<omp::MapInfoOp>(), argument,
+                      shared.contains(argument));
   }
 
 private:
@@ -178,17 +143,11 @@ private:
         builder.getIntegerAttr(map.getMapTypeAttr().getType(), type));
   }
 
-  LogicalResult prepareArgument(omp::MapInfoOp map, Value argument,
-                                bool isShared) {
+  void prepareArgument(omp::MapInfoOp map, Value argument, bool isShared) {
     OpBuilder::InsertionGuard guard(builder);
     builder.setInsertionPoint(map);
     const Type type = map.getVarType();
     const uint64_t flags = map.getMapType().value_or(0);
-    if (isa<fir::BaseBoxType>(type) && isOptional(map.getVarPtr()) &&
-        !allUsers(argument,
-                  [](Operation *user) { return !isa<fir::IsPresentOp>(user); }))
-      return refuse(loc, "PRESENT of an assumed-shape, allocatable or pointer "
-                         "argument in a target region");
 
     // Lowering gives a TYPE(C_PTR) a map that copies nothing, so a region that
     // reads one must get it by value.
@@ -198,10 +157,6 @@ private:
         !isOnlyAssigned(argument);
     if (map.getMapCaptureType() == omp::VariableCaptureKind::ByCopy ||
         readsPointer) {
-      if (fir::hasDynamicSize(type) ||
-          isa<fir::BoxCharType>(argument.getType()))
-        return refuse(loc, "a string whose length is no constant in a target "
-                           "region");
       passCopy(map, isShared);
     } else if (fir::isa_trivial(type) && (flags & kTo) && (flags & kFrom) &&
                !allUsers(argument, [](Operation *) { return false; }) &&
@@ -209,7 +164,6 @@ private:
       // Its only use is as the original of a reduction.
       setMapType(map, flags | llvm::omp::gpu::ReductionMapFlag);
     }
-    return success();
   }
 
   /// Map a temporary in place of the variable of \p map, so that the region
@@ -276,52 +230,35 @@ private:
     map.getBoundsMutable().assign(bounds);
   }
 
-  /// Map an absent argument as an unallocated one. Stop the program if the
-  /// array has gaps, since the runtime copies one block whatever the strides.
-  void checkDescriptor(omp::MapInfoOp map, fir::BaseBoxType type) {
-    Value descriptor = map.getVarPtr();
-    fir::StoreOp store = getDescriptorStore(descriptor);
-    if (store && isOptional(descriptor)) {
-      OpBuilder::InsertionGuard guard(builder);
-      builder.setInsertionPoint(store);
-      store.getValueMutable().assign(builder.create<arith::SelectOp>(
-          loc, isPresent(store.getValue()), store.getValue(),
-          fir::factory::createUnallocatedBox(builder, loc, type, {})));
-    }
-    if (fir::isAllocatableType(type) || !fir::getBoxRank(type))
-      return;
-    Value isContiguous = fir::runtime::genIsContiguous(
-        builder, loc, builder.create<fir::LoadOp>(loc, descriptor));
-    builder.genIfThen(loc, builder.genNot(loc, isContiguous))
-        .genThen([&] {
-          fir::runtime::genReportFatalUserError(
-              builder, loc,
-              ("cannot map '" + map.getName().value_or("") +
-               "' to a device: it is not contiguous")
-                  .str());
-        })
-        .end();
-  }
-
   Location loc;
   fir::FirOpBuilder builder;
 };
 } // namespace
 
 LogicalResult fir::offload::prepareDeviceConstructs(ModuleOp module) {
+  // The host finds a device's variable by its name.
+  for (auto global : module.getOps<fir::GlobalOp>())
+    if (global.getLinkName() == "internal" &&
+        cast<omp::DeclareTargetInterface>(global.getOperation())
+            .isDeclareTarget())
+      global.removeLinkNameAttr();
+
   SmallVector<Operation *> constructs;
   module.walk(
       [&](omp::MapClauseOwningOpInterface op) { constructs.push_back(op); });
   SymbolTableCollection symbols;
   for (Operation *op : constructs) {
     Preparer preparer(op);
-    if (auto target = dyn_cast<omp::TargetOp>(op))
-      if (failed(preparer.prepareArguments(target, symbols)))
+    if (auto target = dyn_cast<omp::TargetOp>(op)) {
+      if (failed(mapOnlyWhatIsUsed(target)))
         return failure();
+      preparer.prepareArguments(target, symbols);
+    }
     llvm::TypeSwitch<Operation *>(op)
         .Case<omp::TargetOp, omp::TargetEnterDataOp, omp::TargetExitDataOp,
               omp::TargetUpdateOp>([&](auto construct) {
-          preparer.makeUndeferred(construct);
+          if (!construct.getNowait() || isForDevice(op))
+            preparer.makeUndeferred(construct);
           preparer.prepareData(construct);
         })
         .Case([&](omp::TargetDataOp data) { preparer.prepareData(data); });

@@ -9,7 +9,6 @@
 #include "OMPOffload.h"
 #include "flang/Optimizer/Builder/FIRBuilder.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
-#include "flang/Optimizer/Support/InternalNames.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/MapVector.h"
@@ -111,28 +110,11 @@ static std::string findMissing(Operation *op, SymbolTable &symbols) {
   return "";
 }
 
-/// Warn if device code uses a module variable that is not DECLARE TARGET. The
-/// device then has a copy of its own, which no map updates.
-static void warnIfUnmapped(LLVM::AddressOfOp address, SymbolTable &symbols) {
-  auto global = symbols.lookup<LLVM::GlobalOp>(address.getGlobalName());
-  if (!global || address->use_empty() || global.getConstant() ||
-      global.isDeclaration() ||
-      global.getLinkage() != LLVM::Linkage::External ||
-      cast<omp::DeclareTargetInterface>(global.getOperation())
-          .isDeclareTarget())
-    return;
-  emitWarning(address.getLoc())
-      << "'" << fir::NameUniquer::deconstruct(global.getName()).second.name
-      << "' is not DECLARE TARGET, so device code sees only its initial value";
-}
-
 LogicalResult fir::offload::checkGPUCode(ModuleOp module) {
   SymbolTable symbols(module);
   bool isSupported = true;
   for (auto function : module.getOps<LLVM::LLVMFuncOp>())
     function.walk([&](Operation *op) {
-      if (auto address = dyn_cast<LLVM::AddressOfOp>(op))
-        warnIfUnmapped(address, symbols);
       const std::string missing = findMissing(op, symbols);
       if (missing.empty())
         return WalkResult::advance();

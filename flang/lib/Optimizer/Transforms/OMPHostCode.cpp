@@ -34,28 +34,21 @@ static Operation *getDeviceGlobal(Value variable, ModuleOp module) {
   return global && global.isDeclareTarget() ? address : nullptr;
 }
 
-/// Clone \p map and its members, without their bounds and with placeholders for
-/// the host's variables.
-static void copyMap(omp::MapInfoOp map, OpBuilder &builder,
-                    IRMapping &mapping) {
-  if (mapping.contains(map.getResult()))
-    return;
-  for (Value member : map.getMembers())
-    copyMap(member.getDefiningOp<omp::MapInfoOp>(), builder, mapping);
-  for (Value variable : {Value(map.getVarPtr()), Value(map.getVarPtrPtr())}) {
-    if (!variable || mapping.contains(variable))
-      continue;
-    Operation *global = getDeviceGlobal(
-        variable, builder.getBlock()->getParent()->getParentOfType<ModuleOp>());
-    Operation *standIn = global ? builder.clone(*global)
-                                : builder.create<fir::AllocaOp>(
-                                      map.getLoc(), builder.getIntegerType(8));
-    mapping.map(variable,
-                builder.create<fir::ConvertOp>(map.getLoc(), variable.getType(),
-                                               standIn->getResult(0)));
-  }
+/// Clone \p map without its bounds, and with a placeholder for the host's
+/// variable.
+static Value copyMap(omp::MapInfoOp map, OpBuilder &builder) {
+  Value variable = map.getVarPtr();
+  Operation *global = getDeviceGlobal(
+      variable, builder.getBlock()->getParent()->getParentOfType<ModuleOp>());
+  Operation *standIn = global ? builder.clone(*global)
+                              : builder.create<fir::AllocaOp>(
+                                    map.getLoc(), builder.getIntegerType(8));
+  IRMapping mapping;
+  mapping.map(variable,
+              builder.create<fir::ConvertOp>(map.getLoc(), variable.getType(),
+                                             standIn->getResult(0)));
   map.getBoundsMutable().clear();
-  builder.clone(*map, mapping);
+  return builder.clone(*map, mapping)->getResult(0);
 }
 
 static void keepOnlyTargets(func::FuncOp procedure) {
@@ -76,11 +69,9 @@ static void keepOnlyTargets(func::FuncOp procedure) {
   builder.create<func::ReturnOp>(procedure.getLoc());
   for (omp::TargetOp target : targets) {
     builder.setInsertionPoint(target);
-    IRMapping mapping;
-    for (OpOperand &operand : target.getMapOperandsMutable()) {
-      copyMap(operand.get().getDefiningOp<omp::MapInfoOp>(), builder, mapping);
-      operand.set(mapping.lookup(operand.get()));
-    }
+    for (OpOperand &operand : target.getMapOperandsMutable())
+      operand.set(
+          copyMap(operand.get().getDefiningOp<omp::MapInfoOp>(), builder));
     target.getIfExprMutable().clear();
     target.getDeviceMutable().clear();
     target.getThreadLimitMutable().clear();

@@ -19,13 +19,35 @@ namespace fir::offload {
 
 llvm::LogicalResult prepareDeviceConstructs(mlir::ModuleOp module);
 llvm::LogicalResult removeHostCode(mlir::ModuleOp module);
+llvm::LogicalResult checkHostData(mlir::ModuleOp module);
 llvm::LogicalResult markParallelKernels(mlir::ModuleOp module);
 llvm::LogicalResult flattenReductions(mlir::ModuleOp module);
 llvm::LogicalResult checkAssignments(mlir::ModuleOp module);
+llvm::LogicalResult unpackArguments(mlir::ModuleOp module);
+llvm::LogicalResult deferConstructs(mlir::ModuleOp module);
 llvm::LogicalResult keepTemporariesOnStack(mlir::ModuleOp module);
 llvm::LogicalResult checkGPUCode(mlir::ModuleOp module);
 
+// OMPRegionUses.cpp
+
+/// Drop and narrow the implicit maps of \p target.
+llvm::LogicalResult mapOnlyWhatIsUsed(mlir::omp::TargetOp target);
+
+mlir::BlockArgument addArgument(mlir::omp::TargetOp target,
+                                mlir::omp::MapInfoOp map, mlir::Type type);
+
+// OMPHostData.cpp
+
+/// An operation that does more with \p variable than declare it, or null.
+mlir::Operation *findAccess(mlir::Value variable);
+
 // OMPAccesses.cpp
+
+/// Whether the module of \p op is compiled for a device.
+bool isForDevice(mlir::Operation *op);
+
+/// The map of \p value, if that is an argument of a target region.
+mlir::omp::MapInfoOp getMap(mlir::Value value);
 
 /// Whether \p op is an OpenMP operation other than a terminator.
 bool isConstruct(mlir::Operation *op);

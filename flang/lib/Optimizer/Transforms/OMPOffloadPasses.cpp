@@ -53,6 +53,9 @@ static constexpr PassDefinition kRemoveHostCode = {
     "OMPRemoveHostCode", "omp-remove-host-code",
     "Leave nothing of the host's procedures but their target regions",
     fir::offload::removeHostCode};
+static constexpr PassDefinition kCheckHostData = {
+    "OMPCheckHostData", "omp-check-host-data",
+    "Refuse the uses of what only the host has", fir::offload::checkHostData};
 static constexpr PassDefinition kParallelKernels = {
     "OMPParallelKernels", "omp-parallel-kernels",
     "Mark the target regions that all threads can run from the start",
@@ -65,6 +68,14 @@ static constexpr PassDefinition kCheckGPUAssignments = {
     "OMPCheckGPUAssignments", "omp-check-gpu-assignments",
     "Refuse the assignments that take more than copying bytes",
     fir::offload::checkAssignments};
+static constexpr PassDefinition kUnpackArguments = {
+    "OMPUnpackArguments", "omp-unpack-arguments",
+    "Pass the descriptors of mapped variables to kernels by value",
+    fir::offload::unpackArguments};
+static constexpr PassDefinition kTargetTasks = {
+    "OMPTargetTasks", "omp-target-tasks",
+    "Put each device construct with nowait in a task",
+    fir::offload::deferConstructs};
 static constexpr PassDefinition kStackTemporaries = {
     "OMPStackTemporaries", "omp-stack-temporaries",
     "Move small temporaries from the heap to the stack",
@@ -82,6 +93,10 @@ std::unique_ptr<Pass> fir::createOMPRemoveHostCodePass() {
   return std::make_unique<OffloadPass<kRemoveHostCode>>();
 }
 
+std::unique_ptr<Pass> fir::createOMPCheckHostDataPass() {
+  return std::make_unique<OffloadPass<kCheckHostData>>();
+}
+
 std::unique_ptr<Pass> fir::createOMPParallelKernelsPass() {
   return std::make_unique<OffloadPass<kParallelKernels>>();
 }
@@ -92,6 +107,14 @@ std::unique_ptr<Pass> fir::createOMPArrayReductionsPass() {
 
 std::unique_ptr<Pass> fir::createOMPCheckGPUAssignmentsPass() {
   return std::make_unique<OffloadPass<kCheckGPUAssignments>>();
+}
+
+std::unique_ptr<Pass> fir::createOMPUnpackArgumentsPass() {
+  return std::make_unique<OffloadPass<kUnpackArguments>>();
+}
+
+std::unique_ptr<Pass> fir::createOMPTargetTasksPass() {
+  return std::make_unique<OffloadPass<kTargetTasks>>();
 }
 
 std::unique_ptr<Pass> fir::createOMPStackTemporariesPass() {
@@ -105,9 +128,12 @@ std::unique_ptr<Pass> fir::createOMPCheckGPUCodePass() {
 void fir::registerOMPOffloadPasses() {
   registerPass(createOMPDeviceConstructsPass);
   registerPass(createOMPRemoveHostCodePass);
+  registerPass(createOMPCheckHostDataPass);
   registerPass(createOMPParallelKernelsPass);
   registerPass(createOMPArrayReductionsPass);
   registerPass(createOMPCheckGPUAssignmentsPass);
+  registerPass(createOMPUnpackArgumentsPass);
+  registerPass(createOMPTargetTasksPass);
   registerPass(createOMPStackTemporariesPass);
   registerPass(createOMPCheckGPUCodePass);
 }

@@ -24,21 +24,11 @@
 
 using namespace mlir;
 using fir::offload::Accesses;
+using fir::offload::getMap;
 using fir::offload::getStorage;
 using fir::offload::isConstruct;
 
 STATISTIC(numParallelKernels, "Number of target regions that never fork");
-
-/// The map of \p value, if that is an argument of a target region.
-static omp::MapInfoOp getMap(Value value) {
-  auto argument = dyn_cast<BlockArgument>(value);
-  auto target = dyn_cast<omp::TargetOp>(value.getParentBlock()->getParentOp());
-  if (!argument || !target || !argument.getOwner()->isEntryBlock() ||
-      argument.getArgNumber() >= target.getMapOperands().size())
-    return {};
-  return target.getMapOperands()[argument.getArgNumber()]
-      .getDefiningOp<omp::MapInfoOp>();
-}
 
 /// The one OpenMP construct in \p op, if it is in the first block, or null.
 static Operation *getOnlyConstruct(Operation *op) {
@@ -137,6 +127,18 @@ static bool sharesTeamVariables(omp::ParallelOp parallel, omp::WsloopOp loop,
   return parallel.getRegion().walk(visit).wasInterrupted();
 }
 
+/// Whether a region may change the descriptor at \p address, an argument. Each
+/// thread builds its own from values, unless the region forks.
+static bool mayAssociate(Value address) {
+  return isa<fir::ReferenceType>(address.getType()) &&
+         isa<fir::BaseBoxType>(fir::unwrapRefType(address.getType())) &&
+         llvm::any_of(address.getUsers(), [](Operation *user) {
+           return isa<hlfir::DeclareOp>(user)
+                      ? llvm::any_of(user->getResults(), mayAssociate)
+                      : isa<fir::StoreOp, fir::CallOp, fir::ConvertOp>(user);
+         });
+}
+
 /// The reduction of \p teams whose copy is \p original, if there is one.
 static Attribute getOuterReduction(Value original, omp::TeamsOp teams) {
   if (!isTeamsCopy(original))
@@ -208,9 +210,11 @@ static void planTarget(omp::TargetOp target, SymbolTableCollection &symbols) {
   kernel.HasSerialCode =
       !isPrivateAround(target, outermost, /*mayReadShared=*/false) ||
       (teams && !isPrivateAround(teams, parallel, /*mayReadShared=*/false));
-  kernel.SharesTeamVariables = sharesTeamVariables(parallel, loop, symbols) ||
-                               !agreesWithTeams(parallel, teams) ||
-                               !agreesWithTeams(loop, teams);
+  kernel.SharesTeamVariables =
+      sharesTeamVariables(parallel, loop, symbols) ||
+      (!isJustALoop(parallel, loop) &&
+       llvm::any_of(target.getRegion().getArguments(), mayAssociate)) ||
+      !agreesWithTeams(parallel, teams) || !agreesWithTeams(loop, teams);
   kernel.MayLeaveThreadsIdle =
       parallel.getIfExpr() || !launchGivesThreads(parallel);
   if (planKernel(kernel) != llvm::omp::gpu::KernelKind::Parallel) {

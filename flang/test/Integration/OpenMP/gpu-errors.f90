@@ -8,20 +8,8 @@
 ! RUN: %{compile} %t/deep.f90 2>&1 | FileCheck %t/deep.f90
 ! RUN: %{compile} %t/ordered.f90 2>&1 | FileCheck %t/ordered.f90
 ! RUN: %{compile} %t/copyprivate.f90 2>&1 | FileCheck %t/copyprivate.f90
-! RUN: %{compile} %t/address.f90 2>&1 | FileCheck %t/address.f90
-! RUN: %{compile} %t/string.f90 2>&1 | FileCheck %t/string.f90
 
 !--- library.f90
-module host_data
-  integer :: limit = 3
-contains
-  integer function get_limit()
-    !$omp declare target
-    ! CHECK: warning: {{.*}} 'limit' is not DECLARE TARGET
-    get_limit = limit
-  end function
-end module
-
 subroutine prints()
   !$omp target
   ! CHECK: error: {{.*}}:[[#@LINE+1]]:{{.*}} not available on a GPU: input and output
@@ -73,20 +61,3 @@ k = 1
 !$omp end single copyprivate(k)
 !$omp end target parallel
 end
-
-!--- address.f90
-real :: a(9)
-! CHECK: error: {{.*}}:[[#@LINE+1]]:{{.*}} HAS_DEVICE_ADDR
-!$omp target has_device_addr(a)
-a(1) = 1
-!$omp end target
-end
-
-!--- string.f90
-subroutine first(text, k)
-  character(*) :: text
-  ! CHECK: error: {{.*}}:[[#@LINE+1]]:{{.*}} a string whose length is no constant
-  !$omp target map(k)
-  k = ichar(text(1:1))
-  !$omp end target
-end subroutine

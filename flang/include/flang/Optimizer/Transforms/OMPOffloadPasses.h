@@ -42,6 +42,9 @@ std::unique_ptr<mlir::Pass> createOMPDeviceConstructsPass();
 /// Leave nothing of the host's procedures but their target regions.
 std::unique_ptr<mlir::Pass> createOMPRemoveHostCodePass();
 
+/// Refuse the uses of globals, types and procedures that only the host has.
+std::unique_ptr<mlir::Pass> createOMPCheckHostDataPass();
+
 // On HLFIR, for a GPU.
 
 /// Mark the target regions that all threads can run from the start.
@@ -52,6 +55,14 @@ std::unique_ptr<mlir::Pass> createOMPArrayReductionsPass();
 
 /// Refuse the assignments that take more than copying bytes.
 std::unique_ptr<mlir::Pass> createOMPCheckGPUAssignmentsPass();
+
+// On HLFIR again, for the host and the device alike.
+
+/// Pass the descriptors of mapped variables to kernels by value.
+std::unique_ptr<mlir::Pass> createOMPUnpackArgumentsPass();
+
+/// Put each device construct with `nowait` in a task. Only the host has any.
+std::unique_ptr<mlir::Pass> createOMPTargetTasksPass();
 
 // On FIR, for a GPU.
 

@@ -27,6 +27,8 @@ struct TargetRegionOptions {
   Value *Device = nullptr;
   /// An i1. If false, the region runs on the host, and waits for no dependence.
   Value *Condition = nullptr;
+  /// The ident_t that the runtime's messages name.
+  Value *Place = nullptr;
 
   // For a GPU.
 

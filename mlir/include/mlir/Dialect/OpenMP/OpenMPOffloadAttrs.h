@@ -45,6 +45,10 @@ inline constexpr llvm::StringLiteral kNumThreads = "omp.num_threads";
 /// has this map, so it is no argument of the kernel.
 inline constexpr llvm::StringLiteral kTripCount = "omp.trip_count";
 
+/// On omp.task, a unit: it holds a device construct. A helper thread runs it,
+/// so it is deferred even outside a parallel region.
+inline constexpr llvm::StringLiteral kTargetTask = "omp.target_task";
+
 /// On omp.simd, a unit: the iterations reduce into one variable in memory, and
 /// so depend on each other.
 inline constexpr llvm::StringLiteral kSerialSimd = "omp.serial";

@@ -48,6 +48,16 @@ FailureOr<llvm::omp::TargetRegionOptions>
 getTargetOptions(TargetOp op, llvm::IRBuilderBase &builder,
                  LLVM::ModuleTranslation &moduleTranslation);
 
+/// Have the task that `ompBuilder` has just made allocated as a target task.
+void makeTargetTask(llvm::OpenMPIRBuilder &ompBuilder);
+
+/// The ident_t for the runtime's messages about `op`, or null if its line is
+/// not known.
+llvm::Constant *getPlace(Operation *op, llvm::OpenMPIRBuilder &ompBuilder);
+
+/// The string from which the runtime takes the name and line of `map`.
+llvm::Constant *getMapName(MapInfoOp map, llvm::OpenMPIRBuilder &ompBuilder);
+
 // LoopNests.cpp
 
 /// Share the iterations of `loop` as its wrappers say. This does not wait for

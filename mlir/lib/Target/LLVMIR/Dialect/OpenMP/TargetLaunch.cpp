@@ -8,6 +8,7 @@
 
 #include "OffloadTranslation.h"
 #include "mlir/Dialect/OpenMP/OpenMPOffloadAttrs.h"
+#include "mlir/Target/LLVMIR/Dialect/OpenMPCommon.h"
 
 using namespace mlir;
 using namespace mlir::omp;
@@ -36,6 +37,7 @@ offload::getTargetOptions(TargetOp op, llvm::IRBuilderBase &builder,
                        moduleTranslation.lookupValue(value), type)
                  : nullptr;
   };
+  options.Place = getPlace(op, *moduleTranslation.getOpenMPBuilder());
   options.Condition = evaluate(op.getIfExpr(), builder.getInt1Ty());
   options.Device = evaluate(op.getDevice(), i64);
   options.ThreadLimit = evaluate(op.getThreadLimit(), i32);
@@ -70,4 +72,46 @@ offload::getTargetOptions(TargetOp op, llvm::IRBuilderBase &builder,
     options.NumTeams = builder.CreateSelect(teamsCondition, options.NumTeams,
                                             builder.getInt32(1));
   return options;
+}
+
+void offload::makeTargetTask(llvm::OpenMPIRBuilder &ompBuilder) {
+  // The call that allocates the task exists only once its body is outlined.
+  auto &finish = ompBuilder.OutlineInfos.back().PostOutlineCB;
+  finish = [&ompBuilder, emitCalls = finish](llvm::Function &body) {
+    emitCalls(body);
+    auto *allocation = cast<llvm::CallInst>(body.user_back());
+    llvm::IRBuilder<> builder(allocation);
+    SmallVector<llvm::Value *> arguments(allocation->args());
+    arguments.push_back(builder.getInt64(llvm::omp::OMP_DEVICEID_UNDEF));
+    allocation->replaceAllUsesWith(
+        builder.CreateCall(ompBuilder.getOrCreateRuntimeFunctionPtr(
+                               llvm::omp::OMPRTL___kmpc_omp_target_task_alloc),
+                           arguments));
+    allocation->eraseFromParent();
+  };
+}
+
+llvm::Constant *offload::getPlace(Operation *op,
+                                  llvm::OpenMPIRBuilder &ompBuilder) {
+  auto place = op->getLoc()->findInstanceOf<FileLineColLoc>();
+  if (!place)
+    return nullptr;
+  uint32_t size = 0;
+  llvm::Constant *text = ompBuilder.getOrCreateSrcLocStr(
+      op->getParentOfType<LLVM::LLVMFuncOp>().getName(), place.getFilename(),
+      place.getLine(), place.getColumn(), size);
+  return ompBuilder.getOrCreateIdent(text, size);
+}
+
+llvm::Constant *offload::getMapName(MapInfoOp map,
+                                    llvm::OpenMPIRBuilder &ompBuilder) {
+  auto place = map.getLoc()->findInstanceOf<FileLineColLoc>();
+  const StringRef name = map.getName().value_or("");
+  if (!place)
+    return LLVM::createMappingInformation(map.getLoc(), ompBuilder);
+  // Unlike an ident_t's string, this has the name before the file.
+  uint32_t size = 0;
+  return ompBuilder.getOrCreateSrcLocStr(
+      place.getFilename(), name.empty() ? "unknown" : name, place.getLine(),
+      place.getColumn(), size);
 }
