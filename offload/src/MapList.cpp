@@ -81,8 +81,9 @@ int MapListTy::apply(TargetDataFuncPtrTy Function, ident_t *Loc,
   for (size_t I = 0; I < Types.size(); ++I) {
     int64_t Type = Types[I];
     if (ObjectTy *Object = GetObject(I); Object && Object->Parts > 1) {
-      const int64_t Position =
-          OMP_TGT_MAPTYPE_PTR_AND_OBJ | OMP_TGT_MAPTYPE_MEMBER_OF;
+      const int64_t Position = OMP_TGT_MAPTYPE_PTR_AND_OBJ |
+                               OMP_TGT_MAPTYPE_MEMBER_OF |
+                               OMP_TGT_MAPTYPE_IN_PARENT;
       if (!Object->MemberOf) {
         Joined.push(
             Bases[I],

@@ -21,9 +21,9 @@
 #include "Maps.h"
 #include "Pieces.h"
 
+#include "../private.h"
 #include "PluginManager.h"
 #include "device.h"
-#include "private.h"
 
 #include "llvm/ADT/MapVector.h"
 

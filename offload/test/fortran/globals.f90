@@ -14,7 +14,9 @@ program main
   implicit none
   integer, external :: elsewhere
   integer :: s, own, a(4), k
+  integer :: pair(2), shifted(2)
   common /undeclared/ a, k
+  equivalence (pair(2), shifted)
   !$omp declare target(own)
 
   allocate (weights(0:2), source=10)
@@ -23,7 +25,7 @@ program main
   first = 5
   second = 1000
   !$omp target enter data map(to: weights, book)
-  !$omp target update to(scale, /shared/)
+  !$omp target update to(scale, first, second)
   weights = 0
   first = 0
   !$omp target map(from: s)
@@ -45,17 +47,27 @@ program main
   !$omp target exit data map(delete: linked_weights)
   call check(s == 321 + 9 .and. linked_book%rows(1) == 20, 'link')
 
+  !$omp target enter data map(alloc: /undeclared/)
   a = 1
   k = 3
   own = 4
-  !$omp target update to(own)
-  !$omp target enter data map(to: /undeclared/)
+  !$omp target update to(own, /undeclared/)
   a = 0
   own = 0
   !$omp target map(from: s) map(to: k)
   s = k * a(4) + own
   !$omp end target
   call check(s == 7, 'a common block, and a variable of the program')
+  !$omp target map(from: s) map(/undeclared/)
+  s = a(1)
+  !$omp end target
+  call check(s == 1, 'a map of a common block')
+  pair = [1, 2]
+  !$omp target
+  shifted(2) = pair(1) + shifted(1)
+  pair(2) = 5
+  !$omp end target
+  call check(all(shifted == [5, 3]), 'equivalence')
   call count(s)
   call count(s)
   call check(s == 2 + 20, 'saved variables')

@@ -65,12 +65,15 @@ contains
     grown(0) = 1
     !$omp end target
     call on_device(fixed, is_on)
+    !$omp target if(is_on)
+    grown(1) = fixed(4) + 1
+    !$omp end target
     !$omp end target data
     !$omp end target data
     do i = 1, 3
       call check(c_associated(seen(i), expected(i)), 'use_device_addr')
     end do
-    call check(grown(0) == 1 .and. fixed(4) == 2, 'has_device_addr')
+    call check(all(grown(:1) == [1, 3]) .and. fixed(4) == 2, 'has_device_addr')
   end subroutine
 
   subroutine on_device(x, is_on)

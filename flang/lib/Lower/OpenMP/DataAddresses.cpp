@@ -104,6 +104,13 @@ public:
   }
 
   void bindVariable(const semantics::Symbol &variable, const SomeExpr *part) {
+    rebase(variable, part);
+    converter.getSymbolAddress(variable).getDefiningOp()->setAttr(
+        items::kOnDeviceAttrName, builder.getUnitAttr());
+  }
+
+private:
+  void rebase(const semantics::Symbol &variable, const SomeExpr *part) {
     StatementContext stmtCtx;
     mlir::Value address =
         translate(genItem(converter, variable, part, stmtCtx, loc));
@@ -139,7 +146,6 @@ public:
       converter.bindSymbol(variable, fir::substBase(value, copy));
   }
 
-private:
   /// The start of the variable that \p item is in, on the device. It stays the
   /// host's if the item is not present or the `if` clause is false.
   mlir::Value translate(mlir::Value item) {
@@ -194,8 +200,8 @@ void bindDeviceAddresses(AbstractConverter &converter,
       const semantics::Symbol &symbol = *object.sym();
       if (const auto *common =
               symbol.detailsIf<semantics::CommonBlockDetails>())
-        for (const semantics::Symbol &member : common->objects())
-          addresses.bindVariable(member, nullptr);
+        for (const auto &member : common->objects())
+          addresses.bindVariable(*member, nullptr);
       else if (pointers && semantics::IsBuiltinCPtr(symbol) && !symbol.Rank())
         addresses.bindPointer(symbol);
       else

@@ -54,16 +54,27 @@ static mlir::Value getBase(AbstractConverter &converter, const Symbol &symbol) {
 
 static bool isPlain(AbstractConverter &converter, const Symbol &symbol) {
   if (const auto *common = symbol.detailsIf<semantics::CommonBlockDetails>())
-    return llvm::none_of(common->objects(), [&](const Symbol &member) {
-      return semantics::IsPointer(member) ||
-             items::hasDescriptorComponents(converter.genType(member));
+    return llvm::none_of(common->objects(), [&](const auto &member) {
+      return semantics::IsPointer(*member) ||
+             items::hasDescriptorComponents(converter.genType(*member));
     });
   mlir::Value base = getBase(converter, symbol);
   if (auto declare = base.getDefiningOp<hlfir::DeclareOp>())
     base = declare.getBase();
-  const mlir::Type type = fir::dyn_cast_ptrEleTy(base.getType());
+  // An equivalenced variable is a pointer, and may overlap others.
+  const auto reference = mlir::dyn_cast<fir::ReferenceType>(base.getType());
+  const mlir::Type type = reference ? reference.getEleTy() : nullptr;
   return type && !mlir::isa<fir::BaseBoxType, fir::BoxProcType>(type) &&
          !fir::hasDynamicSize(type) && !items::hasDescriptorComponents(type);
+}
+
+/// Whether an enclosing USE_DEVICE_ADDR has \p symbol. A target region then
+/// takes it as HAS_DEVICE_ADDR would.
+static bool hasDeviceAddress(AbstractConverter &converter,
+                             const Symbol &symbol) {
+  mlir::Value address = converter.getSymbolAddress(symbol);
+  mlir::Operation *declare = address ? address.getDefiningOp() : nullptr;
+  return declare && declare->hasAttr(items::kOnDeviceAttrName);
 }
 
 static bool isDeclareTarget(const Symbol &symbol) {
@@ -174,14 +185,19 @@ void DataMaps::addObject(const Object &object, MapFlags flags,
   if (isOnDevice && symbol.owner().IsDerivedType())
     refuseVariable(loc, symbol.name().ToString(),
                    "is a component; name a pointer to it in this clause");
+  if (const Symbol &variable =
+          object.ref() ? *evaluate::GetFirstSymbol(*object.ref()) : symbol;
+      directive == Directive::OMPD_target &&
+      hasDeviceAddress(converter, variable))
+    return addVariable(variable, items::kOnDevice, loc);
   if (!isOnDevice && object.ref() &&
       !evaluate::UnwrapWholeSymbolDataRef(object.ref()))
     return addPart(*object.ref(), flags, loc);
   if (!isOnDevice && isPlain(converter, symbol))
     return addPlain(object, flags, loc);
   if (const auto *common = symbol.detailsIf<semantics::CommonBlockDetails>())
-    for (const Symbol &member : common->objects())
-      addVariable(member, flags, loc);
+    for (const auto &member : common->objects())
+      addVariable(*member, flags, loc);
   else
     addVariable(symbol, flags, loc);
 }
@@ -221,8 +237,7 @@ void DataMaps::bind(const Symbol &symbol, mlir::omp::MapInfoOp map) {
 
 /// A region must use the same descriptor as the procedures that it calls, and a
 /// LINK variable's pointer is set by a plain map. So for these, map the bytes
-/// of
-/// \p symbol itself. Returns the flags for an item that lies in those bytes.
+/// of \p symbol itself. Returns the flags for an item that lies in those bytes.
 MapFlags DataMaps::addStorage(const Symbol &symbol, MapFlags flags,
                               mlir::Location loc) {
   const Symbol &ultimate = symbol.GetUltimate();
@@ -317,7 +332,11 @@ bool DataMaps::arePartsEnough(const Symbol &symbol,
 
 bool DataMaps::addImplicitItem(const Symbol &symbol,
                                const ConstructQueue &queue,
-                               pft::Evaluation &eval) {
+                               pft::Evaluation &eval, mlir::Location loc) {
+  if (hasDeviceAddress(converter, symbol)) {
+    addVariable(symbol, items::kOnDevice, loc);
+    return true;
+  }
   const bool hasParts =
       llvm::any_of(parts, [&](const semantics::SymbolVector &path) {
         return &path.front()->GetUltimate() == &symbol.GetUltimate();
@@ -329,8 +348,7 @@ bool DataMaps::addImplicitItem(const Symbol &symbol,
           ? items::kOnlyLookedUp
           : getImplicitMapType(queue, symbol, /*isScalar=*/false)
                 .value_or(kBothWays);
-  addVariable(symbol, flags | MapFlags::OMP_MAP_IMPLICIT,
-              converter.getCurrentLocation());
+  addVariable(symbol, flags | MapFlags::OMP_MAP_IMPLICIT, loc);
   return true;
 }
 

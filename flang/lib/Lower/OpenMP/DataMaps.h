@@ -37,7 +37,8 @@ public:
   /// Map \p symbol, which the target construct \p eval uses and no clause names
   /// as a whole, if it needs an item. Else return false.
   bool addImplicitItem(const semantics::Symbol &symbol,
-                       const ConstructQueue &queue, pft::Evaluation &eval);
+                       const ConstructQueue &queue, pft::Evaluation &eval,
+                       mlir::Location loc);
 
   /// Mark the implicit maps that DEFAULTMAP(NONE) on \p queue forbids.
   void markUnlisted(const ConstructQueue &queue);

@@ -18,6 +18,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "OMPOffload.h"
+#include "flang/Optimizer/Builder/BoxValue.h"
 #include "flang/Optimizer/Builder/FIRBuilder.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "flang/Optimizer/Transforms/OMPMapItems.h"

@@ -1,4 +1,4 @@
-// RUN: mlir-translate -mlir-to-llvmir %s | opt -passes=verify,simplifycfg -S | FileCheck %s
+// RUN: mlir-translate -mlir-to-llvmir %s | FileCheck %s
 
 // The region runs whatever the condition is, between the two calls.
 
@@ -11,7 +11,7 @@
 llvm.func @body()
 llvm.func @region(%variable: !llvm.ptr, %condition: i1) {
   %map = omp.map.info var_ptr(%variable : !llvm.ptr, i32) map_clauses(tofrom) capture(ByRef) -> !llvm.ptr {name = "x"}
-  omp.target_data if(%condition : i1) map_entries(%map : !llvm.ptr) {
+  omp.target_data if(%condition) map_entries(%map : !llvm.ptr) {
     llvm.call @body() : () -> ()
     omp.terminator
   }

@@ -61,6 +61,9 @@ inline constexpr llvm::StringLiteral kKeepAttrName = "fir.keep";
 /// DEFAULTMAP(NONE) forbids the region to use the variable.
 inline constexpr llvm::StringLiteral kUnlistedAttrName = "fir.unlisted";
 
+/// On an hlfir.declare: USE_DEVICE_ADDR has given it the device's address.
+inline constexpr llvm::StringLiteral kOnDeviceAttrName = "fir.on_device";
+
 /// Whether the elements of a variable of \p type hold descriptors.
 bool hasDescriptorComponents(mlir::Type type);
 
