@@ -30,8 +30,7 @@ static bool mentions(const Stmt *S, const Decl *Variable) {
 }
 
 /// Whether \p S may read \p Variable outside the constructs that reduce it.
-/// Sets
-/// \p Item to the first list item of those that use it.
+/// Sets \p Item to the first list item of those that use it.
 static bool reads(const Stmt *S, const Decl *Variable, const Expr *&Item) {
   if (!S)
     return false;

@@ -145,12 +145,15 @@ contains
   subroutine sizes(x, y, r, text)
     integer :: r, x(6, *), y(-r:r)
     character(*), intent(in) :: text
+    character(4) :: words(3)
     !$omp target data map(x(:, 2:3))
     !$omp target map(y)
     x(6, 2) = 7
     y(-r) = iachar(text(len(text) - 1:))
+    words(3) = 'last'
     !$omp end target
     !$omp end target data
+    call check(words(3) == 'last', 'an array of strings')
   end subroutine
 
   subroutine options(expected, x, y)

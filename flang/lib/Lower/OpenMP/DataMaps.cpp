@@ -64,7 +64,11 @@ static bool isPlain(AbstractConverter &converter, const Symbol &symbol) {
   // An equivalenced variable is a pointer, and may overlap others.
   const auto reference = mlir::dyn_cast<fir::ReferenceType>(base.getType());
   const mlir::Type type = reference ? reference.getEleTy() : nullptr;
-  return type && !mlir::isa<fir::BaseBoxType, fir::BoxProcType>(type) &&
+  // A plain map takes each string of an array for one character.
+  const bool isStrings = type && mlir::isa<fir::SequenceType>(type) &&
+                         fir::isa_char(fir::unwrapSequenceType(type));
+  return type && !isStrings &&
+         !mlir::isa<fir::BaseBoxType, fir::BoxProcType>(type) &&
          !fir::hasDynamicSize(type) && !items::hasDescriptorComponents(type);
 }
 

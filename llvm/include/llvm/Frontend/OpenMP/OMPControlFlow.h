@@ -40,8 +40,7 @@ inline void emitIf(IRBuilderBase &B, Value *Condition, const Twine &Name,
 }
 
 /// Have \p Emit, which expects to be at the end of a block, emit its code
-/// before
-/// \p I instead. The builder keeps its debug location.
+/// before \p I instead. The builder keeps its debug location.
 inline void emitBefore(IRBuilderBase &B, Instruction &I,
                        function_ref<void()> Emit) {
   BasicBlock *Head = I.getParent();

@@ -27,8 +27,7 @@ class Value;
 namespace omp::gpu {
 
 /// Give \p F, which will hold the code of the construct at the debug location
-/// of
-/// \p B, a subprogram of its own, and move that location into it.
+/// of \p B, a subprogram of its own, and move that location into it.
 ///
 /// If the unit describes variables, \p F gets no subprogram and \p B no
 /// location, since the variables have their scopes in the original function.
