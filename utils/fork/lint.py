@@ -41,7 +41,9 @@ def _parse_flags(project: Project, file: Path, runtime_commands: dict[Path, str]
         kept = [word for word in words if word.startswith(("-I", "-id", "-D", "-std", "-fno-"))]
         return [*kept, resources, *gtest]
     if "test" in file.parts or not file.is_relative_to(tree):
-        return ["-fopenmp", resources, "-isystem/usr/lib/x86_64-linux-gnu/openmpi/include"]
+        version = re.findall(r"-fopenmp-version=\d+", file.read_text())[-1:]
+        mpi = "-isystem/usr/lib/x86_64-linux-gnu/openmpi/include"
+        return ["-fopenmp", *version, resources, mpi]
     flags = [*compiler_flags(project), f"-I{tree}/llvm/include", f"-I{tree}/clang/include", *gtest]
     if _follows_mlir(project, file):
         flags += [f"-I{tree}/mlir/include", f"-I{tree}/flang/include", "-DFLANG_LITTLE_ENDIAN=1"]
@@ -98,6 +100,8 @@ def _cpp_checks(project: Project, fix: bool) -> list[Command]:
     commands |= {file: unity for file in files if file.parts[-3:-1] == ("vgpu", "unittests")}
     # CUDA sources do not parse without the toolkit.
     groups = _group([file for file in files if file.suffix in (".c", ".cpp")], project)
+    # With our libclang-cpp, it parses the constructs that stock lacks.
+    clang_tidy: Command = ["env", f"LD_LIBRARY_PATH={project.toolchain}/lib", tools / "clang-tidy"]
     tidy: list[Command] = []
     for group in groups:
         first = group[0]
@@ -109,7 +113,7 @@ def _cpp_checks(project: Project, fix: bool) -> list[Command]:
             # These take over ten minutes on the templates of Flang's expressions.
             flags.append("--checks=-bugprone-*,-performance-*,-misc-*")
         parse = _parse_flags(project, first, commands)
-        tidy.append([tools / "clang-tidy", *flags, _unite(project, group), "--", *parse])
+        tidy.append([*clang_tidy, *flags, _unite(project, group), "--", *parse])
     return checks + tidy
 
 

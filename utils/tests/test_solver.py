@@ -28,8 +28,7 @@ class Solver(TemporaryFolder):
                 self.assertLessEqual(c[loop].instructions, instructions)
                 self.assertLessEqual(fortran[loop].instructions, instructions)
                 self.assertGreaterEqual(c[loop].access_bytes, access_bytes)
-                # Each thread also reads the arrays' descriptors, in words of 8 bytes.
-                self.assertGreaterEqual(fortran[loop].access_bytes, 0.8 * access_bytes)
+                self.assertGreaterEqual(fortran[loop].access_bytes, access_bytes)
 
     def test_amd_kernels_fill_the_device_and_have_no_stack(self):
         for loop, code in solver.read_machine_code(PROJECT, "gfx90a", self.folder).items():

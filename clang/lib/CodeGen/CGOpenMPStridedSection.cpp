@@ -103,3 +103,18 @@ StridedSection CodeGen::emitStridedSection(CodeGenFunction &CGF,
   return {CGF.EmitOMPSharedLValue(E->IgnoreParenImpCasts()).emitRawPointer(CGF),
           Dimensions.getPointer(), static_cast<unsigned>(Fields.size() / 3)};
 }
+
+template <typename ClauseTy>
+static bool hasStridedItem(const OMPExecutableDirective &S) {
+  for (const ClauseTy *C : S.getClausesOfKind<ClauseTy>())
+    for (const Expr *Item : C->varlists())
+      if (isStridedSection(
+              S.getInnermostCapturedStmt()->getCapturedDecl()->getASTContext(),
+              Item))
+        return true;
+  return false;
+}
+
+bool CodeGen::hasStridedSection(const OMPExecutableDirective &S) {
+  return hasStridedItem<OMPToClause>(S) || hasStridedItem<OMPFromClause>(S);
+}

@@ -16,12 +16,17 @@ class Value;
 namespace clang {
 class ASTContext;
 class Expr;
+class OMPExecutableDirective;
 
 namespace CodeGen {
 class CodeGenFunction;
 
 /// Whether the item \p E of `target update` may have gaps between its elements.
 bool isStridedSection(const ASTContext &C, const Expr *E);
+
+/// Whether \p S has such an item. It cannot be deferred then, since the item is
+/// described in its caller's memory.
+bool hasStridedSection(const OMPExecutableDirective &S);
 
 /// The runtime's description of such an item.
 struct StridedSection {

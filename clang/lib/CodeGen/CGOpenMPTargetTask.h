@@ -9,7 +9,6 @@
 #ifndef LLVM_CLANG_LIB_CODEGEN_CGOPENMPTARGETTASK_H
 #define LLVM_CLANG_LIB_CODEGEN_CGOPENMPTARGETTASK_H
 
-#include "CGOpenMPStridedSection.h"
 #include "clang/AST/StmtOpenMP.h"
 
 namespace clang::CodeGen {
@@ -21,25 +20,12 @@ inline const OMPIteratorExpr *getIterator(const OMPClause *C) {
                   : nullptr;
 }
 
-template <typename ClauseTy>
-bool hasStridedSection(const OMPExecutableDirective &S) {
-  for (const ClauseTy *C : S.getClausesOfKind<ClauseTy>())
-    for (const Expr *Item : C->varlists())
-      if (isStridedSection(
-              S.getInnermostCapturedStmt()->getCapturedDecl()->getASTContext(),
-              Item))
-        return true;
-  return false;
-}
-
 /// A task may always run at once. One with `in_reduction` does, since the
 /// helper threads that run target tasks are not in the team of its reduction.
 /// So does one whose items are described in its caller's memory.
 inline bool isDeferredTarget(const OMPExecutableDirective &S) {
   return S.hasClausesOfKind<OMPNowaitClause>() &&
          !S.hasClausesOfKind<OMPInReductionClause>() &&
-         !hasStridedSection<OMPToClause>(S) &&
-         !hasStridedSection<OMPFromClause>(S) &&
          llvm::none_of(S.clauses(), getIterator);
 }
 

@@ -61,10 +61,10 @@ struct AllocatorTy {
 
 AllocatorTy *getAllocator(HandleTy Handle) {
   constexpr HandleTy LastPredefined = 1024;
+  if (Handle <= LastPredefined || Handle % 2 == 0)
+    return nullptr;
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return Handle > LastPredefined && Handle % 2
-             ? reinterpret_cast<AllocatorTy *>(Handle - 1)
-             : nullptr;
+  return reinterpret_cast<AllocatorTy *>(Handle - 1);
 }
 
 /// Stands just before the bytes that the program gets.

@@ -106,7 +106,7 @@ uint64_t TransfersTy::describe(const SlotTy &Slot, RangeTy Mapped,
       Host.Rank != Slot.Rank
           ? nullptr
           : translate(Host.Base, Mapped.empty() ? Host.getRange() : Mapped);
-  std::memcpy(Buffer, &Base, sizeof(Base));
+  std::memcpy(Buffer, static_cast<void *>(&Base), sizeof(Base));
   return Base ? xxh3_64bits(StringRef(Buffer, Size)) : Unallocated;
 }
 

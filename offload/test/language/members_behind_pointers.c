@@ -40,7 +40,8 @@ int main(void) {
     EXPECT(Sum, 30 * Round);
     EXPECT(F.Scale, -1);
     EXPECT(F.Values == Values, 1);
-    EXPECT(isPresent(&F.Values) + isPresent(Values) + isPresent(&M->F), 0);
+    EXPECT(isPresent((void *)&F.Values) + isPresent((void *)&M->F), 0);
+    EXPECT(isPresent(Values), 0);
   }
 
 #pragma omp target enter data map(to : M[ : 1], M->F[ : 1], M->F->Values[ : 3])

@@ -25,9 +25,11 @@ template <int Most> static int countThreads(int Wanted) {
 
 static int runsOnHost(int Device) {
   int OnHost = -1;
+  // NOLINTBEGIN(bugprone-branch-clone)
 #pragma omp metadirective when(                                                \
         target_device = {kind(nohost), device_num(Device)} : target device(    \
                 Device) map(from : OnHost)) default(nothing)
+  // NOLINTEND(bugprone-branch-clone)
   OnHost = omp_is_initial_device();
   return OnHost;
 }

@@ -25,7 +25,7 @@ static void examine(const char *Text, const char *Part, long *Out) {
   *Out++ = sign(strncmp(Text, Part, 2));
   *Out++ = offset(strchr(Text, Part[0]), Text);
   *Out++ = offset(strrchr(Text, Part[0]), Text);
-  *Out++ = offset(memchr(Text, Part[0], strlen(Text)), Text);
+  *Out++ = offset(memchr(Text, Part[0], strlen(Text) + 1), Text);
   *Out++ = offset(strstr(Text, Part), Text);
   *Out++ = offset(strpbrk(Text, Part), Text);
   *Out++ = (long)strspn(Text, Part);

@@ -65,7 +65,7 @@ static bool isPlain(AbstractConverter &converter, const Symbol &symbol) {
   const auto reference = mlir::dyn_cast<fir::ReferenceType>(base.getType());
   const mlir::Type type = reference ? reference.getEleTy() : nullptr;
   // A plain map takes each string of an array for one character.
-  const bool isStrings = type && mlir::isa<fir::SequenceType>(type) &&
+  const bool isStrings = mlir::isa_and_present<fir::SequenceType>(type) &&
                          fir::isa_char(fir::unwrapSequenceType(type));
   return type && !isStrings &&
          !mlir::isa<fir::BaseBoxType, fir::BoxProcType>(type) &&
