@@ -201,7 +201,7 @@ static int attachComponents(const PieceTy &Piece, TransfersTy &Transfers) {
 
 int fortran::begin(DeviceTy &Device, const ItemListTy &List,
                    AsyncInfoTy &AsyncInfo) {
-  const std::lock_guard Lock(Mutex);
+  const std::lock_guard<std::mutex> Lock(Mutex);
   TransfersTy Transfers(Device, AsyncInfo);
   const PiecesTy Pieces(List, Transfers);
   AllocatorTy Allocator(Device, Pieces, Transfers, AsyncInfo);
@@ -236,7 +236,7 @@ int fortran::begin(DeviceTy &Device, const ItemListTy &List,
 
 int fortran::end(ident_t *Loc, DeviceTy &Device, const ItemListTy &List,
                  AsyncInfoTy &AsyncInfo) {
-  const std::lock_guard Lock(Mutex);
+  const std::lock_guard<std::mutex> Lock(Mutex);
   TransfersTy Transfers(Device, AsyncInfo);
   const PiecesTy Pieces(List, Transfers);
   if (checkPresent(Pieces, Transfers))
@@ -289,7 +289,7 @@ int fortran::end(ident_t *Loc, DeviceTy &Device, const ItemListTy &List,
 
 int fortran::update(DeviceTy &Device, const ItemListTy &List,
                     AsyncInfoTy &AsyncInfo) {
-  const std::lock_guard Lock(Mutex);
+  const std::lock_guard<std::mutex> Lock(Mutex);
   TransfersTy Transfers(Device, AsyncInfo);
   const PiecesTy Pieces(List, Transfers);
   if (checkPresent(Pieces, Transfers))

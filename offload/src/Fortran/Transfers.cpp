@@ -82,14 +82,14 @@ char *TransfersTy::allocate(int64_t Size) {
 }
 
 void TransfersTy::submit(const PlaceTy &Place, RangeTy Range, char *From) {
-  const std::lock_guard Lock(*Place.Entry);
+  const std::lock_guard<HostDataToTargetTy> Lock(*Place.Entry);
   HasFailed |= Device.submitData(Place.toDevice(Range.Begin), From,
                                  Range.size(), AsyncInfo, Place.Entry) ||
                Place.Entry->addEventIfNecessary(Device, AsyncInfo);
 }
 
 void TransfersTy::retrieve(const PlaceTy &Place, RangeTy Range, char *To) {
-  const std::lock_guard Lock(*Place.Entry);
+  const std::lock_guard<HostDataToTargetTy> Lock(*Place.Entry);
   void *Event = Place.Entry->getEvent();
   HasFailed |= (Event && Device.waitEvent(Event, AsyncInfo)) ||
                Device.retrieveData(To, Place.toDevice(Range.Begin),
