@@ -43,7 +43,7 @@ def _parse_flags(project: Project, file: Path, runtime_commands: dict[Path, str]
     if "test" in file.parts or not file.is_relative_to(tree):
         version = re.findall(r"-fopenmp-version=\d+", file.read_text())[-1:]
         mpi = "-isystem/usr/lib/x86_64-linux-gnu/openmpi/include"
-        return ["-fopenmp", *version, resources, mpi]
+        return ["-fopenmp", *version, "-Wno-openmp-mapping", resources, mpi]
     flags = [*compiler_flags(project), f"-I{tree}/llvm/include", f"-I{tree}/clang/include", *gtest]
     if _follows_mlir(project, file):
         flags += [f"-I{tree}/mlir/include", f"-I{tree}/flang/include", "-DFLANG_LITTLE_ENDIAN=1"]

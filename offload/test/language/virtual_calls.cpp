@@ -43,8 +43,6 @@ Shape *makeElsewhere(bool IsForDevice) {
 #else
 #include "../reduction/Inputs/check.h"
 
-#pragma clang diagnostic ignored "-Wopenmp-mapping"
-
 namespace {
 struct Counted {
   int *Destroyed = nullptr;
