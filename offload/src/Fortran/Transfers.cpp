@@ -133,6 +133,15 @@ void TransfersTy::attach(const SlotTy &Slot, RangeTy Mapped) {
   submit(Place, Slot.Range, Copy);
 }
 
+/// Call \p Visit for the runs of \p Array, as far as they lie in \p Present.
+static void forEachRunIn(const DescriptorTy &Array, RangeTy Present,
+                         function_ref<void(RangeTy)> Visit) {
+  Array.forEachRun([&](RangeTy Run) {
+    if (Run = Run.intersect(Present); !Run.empty())
+      Visit(Run);
+  });
+}
+
 void TransfersTy::send(const DescriptorTy &Array, bool MayFillGaps) {
   const RangeTy Whole = Array.getRange();
   const bool HasSlots = hasSlots(Array);
@@ -150,9 +159,8 @@ void TransfersTy::send(const DescriptorTy &Array, bool MayFillGaps) {
     } else if (MayFillGaps && isDense(Array)) {
       return submit(Place, Present, From);
     }
-    Array.forEachRun([&](RangeTy Run) {
-      if (Run = Run.intersect(Present); !Run.empty())
-        submit(Place, Run, From + (Run.Begin - Present.Begin));
+    forEachRunIn(Array, Present, [&](RangeTy Run) {
+      submit(Place, Run, From + (Run.Begin - Present.Begin));
     });
   });
 }
@@ -168,9 +176,8 @@ static void unpack(const DescriptorTy &Array, RangeTy Present, char *Buffer,
   };
   for_each(Kept, Keep);
   forEachSlot(Array, [&](const SlotTy &Slot) { Keep(Slot.Range); });
-  Array.forEachRun([&](RangeTy Run) {
-    if (Run = Run.intersect(Present); !Run.empty())
-      std::memcpy(Run.Begin, Buffer + (Run.Begin - Present.Begin), Run.size());
+  forEachRunIn(Array, Present, [&](RangeTy Run) {
+    std::memcpy(Run.Begin, Buffer + (Run.Begin - Present.Begin), Run.size());
   });
 }
 
@@ -182,9 +189,8 @@ void TransfersTy::receive(const DescriptorTy &Array, ArrayRef<RangeTy> Kept) {
   forEachPlace(Whole, [&](const PlaceTy &Place) {
     const RangeTy Present = Whole.intersect(Place.Range);
     if (!NeedsBuffer)
-      return Array.forEachRun([&](RangeTy Run) {
-        if (Run = Run.intersect(Present); !Run.empty())
-          retrieve(Place, Run, Run.Begin);
+      return forEachRunIn(Array, Present, [&](RangeTy Run) {
+        retrieve(Place, Run, Run.Begin);
       });
     char *Buffer = allocate(Present.size());
     retrieve(Place, Present, Buffer);

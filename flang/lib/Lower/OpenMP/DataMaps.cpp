@@ -312,6 +312,13 @@ void DataMaps::addPart(const SomeExpr &part, MapFlags flags,
                        llvm::to_underlying(flags) | items::kItemFlag));
 }
 
+static bool hasPartOf(llvm::ArrayRef<semantics::SymbolVector> parts,
+                      const Symbol &symbol) {
+  return llvm::any_of(parts, [&](const semantics::SymbolVector &path) {
+    return &path.front()->GetUltimate() == &symbol.GetUltimate();
+  });
+}
+
 /// Whether the parts of \p symbol that clauses name are all that \p eval needs.
 bool DataMaps::arePartsEnough(const Symbol &symbol,
                               pft::Evaluation &eval) const {
@@ -341,11 +348,7 @@ bool DataMaps::addImplicitItem(const Symbol &symbol,
     addVariable(symbol, items::kOnDevice, loc);
     return true;
   }
-  const bool hasParts =
-      llvm::any_of(parts, [&](const semantics::SymbolVector &path) {
-        return &path.front()->GetUltimate() == &symbol.GetUltimate();
-      });
-  if (!hasParts && isPlain(converter, symbol))
+  if (!hasPartOf(parts, symbol) && isPlain(converter, symbol))
     return false;
   const MapFlags flags =
       arePartsEnough(symbol, eval)
@@ -359,11 +362,8 @@ bool DataMaps::addImplicitItem(const Symbol &symbol,
 void DataMaps::markUnlisted(const ConstructQueue &queue) {
   for (const Symbol *symbol : symbols) {
     mlir::omp::MapInfoOp map = findMap(*symbol);
-    auto isPartOfIt = [&](const semantics::SymbolVector &path) {
-      return &path.front()->GetUltimate() == &symbol->GetUltimate();
-    };
     if (*map.getMapType() & llvm::to_underlying(MapFlags::OMP_MAP_IMPLICIT) &&
-        needsClause(queue, *symbol) && llvm::none_of(parts, isPartOfIt))
+        needsClause(queue, *symbol) && !hasPartOf(parts, *symbol))
       map->setAttr(items::kUnlistedAttrName,
                    mlir::UnitAttr::get(map.getContext()));
   }

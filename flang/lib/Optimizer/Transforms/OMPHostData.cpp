@@ -20,7 +20,8 @@
 
 using namespace mlir;
 
-Operation *fir::offload::findAccess(Value variable) {
+/// An operation that does more with \p variable than declare it, or null.
+static Operation *findAccess(Value variable) {
   for (Operation *user : variable.getUsers()) {
     // Lowering makes these for each variable that a scope can see.
     if (!isa<hlfir::DeclareOp, fir::ConvertOp, fir::CoordinateOp>(user))
@@ -66,7 +67,7 @@ static LogicalResult checkGlobal(fir::AddrOfOp address, SymbolTable &symbols) {
       cast<omp::DeclareTargetInterface>(global.getOperation())
           .isDeclareTarget())
     return success();
-  Operation *access = fir::offload::findAccess(address);
+  Operation *access = findAccess(address);
   if (!access)
     return success();
   return emitError(access->getLoc())

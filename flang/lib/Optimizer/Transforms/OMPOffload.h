@@ -36,11 +36,6 @@ llvm::LogicalResult mapOnlyWhatIsUsed(mlir::omp::TargetOp target);
 mlir::BlockArgument addArgument(mlir::omp::TargetOp target,
                                 mlir::omp::MapInfoOp map, mlir::Type type);
 
-// OMPHostData.cpp
-
-/// An operation that does more with \p variable than declare it, or null.
-mlir::Operation *findAccess(mlir::Value variable);
-
 // OMPAccesses.cpp
 
 /// Whether the module of \p op is compiled for a device.
