@@ -78,7 +78,13 @@ class DropIn(TemporaryFolder):
     def test_mpi(self):
         debian.install(["libopenmpi-dev", "openmpi-bin"])
         self.output("mpicc.openmpi", *FLAGS, EXAMPLES / "mpi_sum.c", OMPI_CC=str(BIN / "clang"))
+        fortran = {"OMPI_FC": str(BIN / "flang")}
+        self.output("mpifort.openmpi", "-c", EXAMPLES / "mpi.f90", **fortran)
+        sources = [EXAMPLES / "mpi_sum.f90", "mpi.o"]
+        warnings = self.output("mpifort.openmpi", *FLAGS, *sources, "-o", "fortran", **fortran)
+        self.assertEqual(warnings, "")
         local = ["--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca", "plm", "isolated"]
         root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
-        launch = ["mpirun.openmpi", *local, *root, "--oversubscribe", "-n", "2", "./a.out"]
-        self.assert_offloads(*launch, launches=2)
+        launch = ["mpirun.openmpi", *local, *root, "--oversubscribe", "-n", "2"]
+        for program in "./a.out", "./fortran":
+            self.assert_offloads(*launch, program, launches=2)

@@ -12,6 +12,7 @@
 #include "flang/Optimizer/Transforms/OMPOffloadPasses.h"
 #include "flang/Optimizer/Transforms/Passes.h"
 #include "flang/Tools/CrossToolHelpers.h"
+#include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "mlir/Dialect/OpenMP/OpenMPOffloadAttrs.h"
@@ -19,7 +20,9 @@
 #include "llvm/Frontend/OpenMP/OMPGPUFork.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
 #include "llvm/IR/ReplaceConstant.h"
+#include "llvm/IRReader/IRReader.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/SourceMgr.h"
 #include "llvm/Transforms/IPO/OpenMPInlineRegions.h"
 #include "llvm/Transforms/IPO/OpenMPLoopTiles.h"
 #include "llvm/Transforms/IPO/OpenMPReductions.h"
@@ -54,6 +57,7 @@ static void addGPUPasses(mlir::PassManager &pm,
                          MLIRToLLVMPassPipelineConfig &config) {
   pm.addPass(fir::createOMPParallelKernelsPass());
   pm.addPass(fir::createOMPArrayReductionsPass());
+  pm.addPass(fir::createOMPInlineIntrinsicsPass());
   pm.addPass(fir::createOMPCheckGPUAssignmentsPass());
 
   // A GPU's stack cannot grow, so arrays of no constant size go on the heap.
@@ -62,16 +66,15 @@ static void addGPUPasses(mlir::PassManager &pm,
   config.DebugInfo =
       std::min(config.DebugInfo, llvm::codegenoptions::DebugLineTablesOnly);
   config.registerFIROptEarlyEPCallbacks(
-      [](mlir::PassManager &pm, llvm::OptimizationLevel level) {
+      [](mlir::PassManager &pm, llvm::OptimizationLevel) {
         pm.addPass(fir::createOMPStackTemporariesPass());
-        fir::MemoryAllocationOptOptions options;
-        options.dynamicArrayOnHeap = true;
-        pm.addNestedPass<mlir::func::FuncOp>(
-            fir::createMemoryAllocationOpt(options));
-        // This inlines SUM and others, which the device's runtime lacks. The
-        // default pipeline runs it only when it optimizes.
-        if (!level.isOptimizingForSpeed())
-          pm.addPass(fir::createSimplifyIntrinsics());
+      });
+  // Code generation does this only in functions, and elsewhere calls C's math
+  // library even for ABS.
+  config.registerFIROptLastEPCallbacks(
+      [](mlir::PassManager &pm, llvm::OptimizationLevel) {
+        pm.addNestedPass<mlir::omp::DeclareReductionOp>(
+            mlir::createConvertMathToLLVMPass());
       });
 }
 
@@ -96,9 +99,25 @@ void frontend::addOffloadPasses(mlir::PassManager &pm,
   pm.addPass(fir::createOMPTargetTasksPass());
 }
 
-void frontend::addOffloadChecks(mlir::PassManager &pm, mlir::ModuleOp module) {
-  if (isForGPU(module))
-    pm.addPass(fir::createOMPCheckGPUCodePass());
+void frontend::addOffloadChecks(mlir::PassManager &pm, mlir::ModuleOp module,
+                                llvm::ArrayRef<std::string> libraries) {
+  if (!isForGPU(module))
+    return;
+  mlir::Builder builder(module.getContext());
+  mlir::NamedAttrList linked;
+  for (const std::string &path : libraries) {
+    // The link reports a library that cannot be read.
+    llvm::LLVMContext context;
+    llvm::SMDiagnostic error;
+    if (const auto library = llvm::getLazyIRFileModule(path, error, context))
+      for (const llvm::Function &function : *library)
+        if (!function.isDeclaration() &&
+            function.getName().starts_with("_FortranA"))
+          linked.append(function.getName(), builder.getUnitAttr());
+  }
+  module->setAttr(fir::kLinkedRuntimeAttrName,
+                  linked.getDictionary(module.getContext()));
+  pm.addPass(fir::createOMPCheckGPUCodePass());
 }
 
 /// A device reaches a LINK variable, and with unified memory any DECLARE TARGET

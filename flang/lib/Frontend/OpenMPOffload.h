@@ -13,6 +13,10 @@
 #ifndef FORTRAN_FRONTEND_OPENMPOFFLOAD_H
 #define FORTRAN_FRONTEND_OPENMPOFFLOAD_H
 
+#include "llvm/ADT/ArrayRef.h"
+
+#include <string>
+
 struct MLIRToLLVMPassPipelineConfig;
 
 namespace llvm {
@@ -33,7 +37,9 @@ void addOffloadPasses(mlir::PassManager &pm,
                       mlir::ModuleOp module);
 
 /// Add the pass that refuses what a GPU cannot run, once all is lowered.
-void addOffloadChecks(mlir::PassManager &pm, mlir::ModuleOp module);
+/// \p libraries are the bitcode files that will be linked in.
+void addOffloadChecks(mlir::PassManager &pm, mlir::ModuleOp module,
+                      llvm::ArrayRef<std::string> libraries);
 
 /// Make \p translated, which came from \p module, ready for the device's link.
 void finishOffloadModule(llvm::Module &translated, mlir::ModuleOp module);

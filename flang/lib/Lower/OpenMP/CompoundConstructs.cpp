@@ -8,13 +8,14 @@
 
 #include "CompoundConstructs.h"
 
+#include "ConstructClauses.h"
 #include "LoopBinding.h"
+#include "LoopNests.h"
 #include "Utils.h"
 #include "flang/Lower/AbstractConverter.h"
 #include "flang/Lower/PFTBuilder.h"
 #include "flang/Optimizer/Builder/FIRBuilder.h"
 #include "flang/Optimizer/Builder/MutableBox.h"
-#include "flang/Optimizer/Builder/Todo.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "flang/Optimizer/Transforms/OMPOffloadPasses.h"
 #include "flang/Parser/openmp-modifiers.h"
@@ -35,18 +36,6 @@ static mlir::Operation *getEnclosingConstruct(AbstractConverter &converter) {
   return op;
 }
 
-static bool isDeviceCode(AbstractConverter &converter,
-                         const ConstructQueue &queue) {
-  fir::FirOpBuilder &builder = converter.getFirOpBuilder();
-  auto procedure = mlir::cast<mlir::omp::DeclareTargetInterface>(
-      builder.getFunction().getOperation());
-  return queue.front().id == Directive::OMPD_target ||
-         builder.getRegion().getParentOfType<mlir::omp::TargetOp>() ||
-         (procedure.isDeclareTarget() &&
-          procedure.getDeclareTargetDeviceType() !=
-              mlir::omp::DeclareTargetDeviceType::host);
-}
-
 /// A `loop` inside `teams` reduces across the teams, which only that construct
 /// can do.
 static void checkTeamsReduce(AbstractConverter &converter,
@@ -59,43 +48,13 @@ static void checkTeamsReduce(AbstractConverter &converter,
       mlir::Value variable = converter.getSymbolAddress(*object.sym());
       if (auto declare = variable.getDefiningOp<hlfir::DeclareOp>())
         variable = declare.getMemref();
-      if (!llvm::is_contained(
-              getEnclosingConstruct(converter)->getRegion(0).getArguments(),
-              variable))
-        TODO(converter.genLocation(clause.source),
-             "REDUCTION on a LOOP construct inside a TEAMS construct without "
-             "the same REDUCTION");
+      mlir::Operation *teams = getEnclosingConstruct(converter);
+      if (!teams ||
+          !llvm::is_contained(teams->getRegion(0).getArguments(), variable))
+        refuse(converter.genLocation(clause.source),
+               "a LOOP construct cannot reduce across teams by itself; put "
+               "the same REDUCTION on the TEAMS construct");
     }
-  }
-}
-
-/// Lowering evaluates the bounds of all collapsed loops before the nest, and
-/// lowers only the innermost body. Refuse the nests for which that is wrong.
-static void checkCollapsedLoops(AbstractConverter &converter,
-                                pft::Evaluation &eval, std::int64_t depth) {
-  llvm::SmallVector<const semantics::Symbol *> counters;
-  pft::Evaluation *loop = &eval.getFirstNestedEvaluation();
-  for (; depth > 1; --depth) {
-    const parser::DoConstruct &outer = *loop->getIf<parser::DoConstruct>();
-    if (!outer.IsDoNormal())
-      return;
-    counters.push_back(
-        &std::get<parser::LoopControl::Bounds>(outer.GetLoopControl()->u)
-             .name.thing.symbol->GetUltimate());
-    pft::EvaluationList &body = loop->getNestedEvaluations();
-    for (pft::Evaluation &rest : llvm::drop_begin(body, 2))
-      if (!rest.isA<parser::EndDoStmt>() && !rest.isA<parser::ContinueStmt>())
-        TODO(converter.genLocation(
-                 rest.isConstruct() ? rest.getFirstNestedEvaluation().position
-                                    : rest.position),
-             "COLLAPSE of loops that are not perfectly nested");
-    loop = &*std::next(body.begin());
-    pft::Evaluation &header = loop->getFirstNestedEvaluation();
-    pft::visitAllSymbols(header, [&](const semantics::Symbol &symbol) {
-      if (llvm::is_contained(counters, &symbol.GetUltimate()))
-        TODO(converter.genLocation(header.position),
-             "COLLAPSE of a loop whose bounds depend on an outer one");
-    });
   }
 }
 
@@ -130,11 +89,9 @@ ConstructQueue buildLoopQueue(AbstractConverter &converter,
       continue;
     kept.push_back(clause);
   }
+  fitClausesToNest(eval, directive, kept);
   ConstructQueue queue = buildConstructQueue(converter.getModuleOp(), semaCtx,
                                              eval, source, bound, kept);
-  if (isDeviceCode(converter, queue))
-    checkCollapsedLoops(converter, eval, getCollapseValue(clauses));
-  checkDeviceReductions(converter, queue);
 
   const Directive last = queue.back().id;
   if (last != Directive::OMPD_distribute_parallel_do &&
@@ -152,19 +109,6 @@ ConstructQueue buildLoopQueue(AbstractConverter &converter,
   queue.push_back(std::move(parallel));
   queue.push_back(std::move(loop));
   return queue;
-}
-
-void checkDeviceReductions(AbstractConverter &converter,
-                           const ConstructQueue &queue) {
-  if (!isDeviceCode(converter, queue))
-    return;
-  for (const UnitConstruct &leaf : queue)
-    for (const Clause &clause : leaf.clauses)
-      if (const auto *reduction = std::get_if<clause::Reduction>(&clause.u))
-        for (const Object &object : std::get<ObjectList>(reduction->t))
-          if (object.ref() && !evaluate::UnwrapWholeSymbolDataRef(object.ref()))
-            TODO(converter.genLocation(clause.source),
-                 "REDUCTION of a part of a variable on a device");
 }
 
 void hidePrivatePointers(AbstractConverter &converter,

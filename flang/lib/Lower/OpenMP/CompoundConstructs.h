@@ -32,10 +32,6 @@ ConstructQueue buildLoopQueue(AbstractConverter &converter,
                               llvm::omp::Directive directive,
                               const List<Clause> &clauses);
 
-/// Refuse the reductions in \p queue that a device would get wrong.
-void checkDeviceReductions(AbstractConverter &converter,
-                           const ConstructQueue &queue);
-
 /// The `private` and `firstprivate` clauses of the target construct \p queue,
 /// with one for what DEFAULTMAP(FIRSTPRIVATE) says of the variables in \p eval.
 List<Clause> getPrivatizingClauses(AbstractConverter &converter,

@@ -10,13 +10,13 @@
 
 #include "ClauseProcessor.h"
 #include "CompoundConstructs.h"
+#include "ConstructClauses.h"
 #include "flang/Lower/PFTBuilder.h"
 #include "flang/Optimizer/Builder/FIRBuilder.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
-#include "flang/Optimizer/Support/InternalNames.h"
+#include "flang/Optimizer/Transforms/OMPOffloadPasses.h"
 #include "flang/Parser/openmp-modifiers.h"
 #include "flang/Semantics/tools.h"
-#include "llvm/Support/Signals.h"
 
 namespace Fortran::lower::omp {
 
@@ -28,23 +28,25 @@ static constexpr MapFlags kBothWays =
     static_cast<MapFlags>(llvm::to_underlying(MapFlags::OMP_MAP_TO) |
                           llvm::to_underlying(MapFlags::OMP_MAP_FROM));
 
-void refuseVariable(mlir::Location loc, llvm::StringRef name,
-                    llvm::StringRef reason) {
-  mlir::emitError(loc) << "'" << name << "' " << reason;
-  llvm::sys::RunInterruptHandlers();
-  std::exit(1);
+static void refuseVariable(mlir::Location loc, llvm::StringRef name,
+                           llvm::StringRef reason) {
+  refuse(loc, "'" + name + "' " + reason);
 }
 
-void checkInternalCalls(mlir::omp::TargetOp target) {
-  target.walk([&](fir::CallOp call) {
-    if (call.getCallee() && !call.getArgs().empty() &&
-        !target.getRegion().isAncestor(call.getArgs().back().getParentRegion()))
-      refuseVariable(
-          call.getLoc(),
-          fir::NameUniquer::deconstruct(call.getCallee()->getLeafReference())
-              .second.name,
-          "is an internal procedure of a host whose variables such procedures "
-          "use, so a target region cannot call it; move it to a module");
+void isolateInternalCalls(mlir::Operation *construct) {
+  construct->walk([&](fir::CallOp call) {
+    if (!call.getCallee() || call.getArgs().empty() ||
+        construct->isAncestor(
+            call.getArgs().back().getParentRegion()->getParentOp()))
+      return;
+    fir::FirOpBuilder builder(call, fir::getKindMapping(call));
+    builder.setInsertionPoint(call);
+    const mlir::Type type = fir::unwrapRefType(call.getArgs().back().getType());
+    mlir::Value tuple = builder.createTemporary(call.getLoc(), type);
+    builder.create<fir::StoreOp>(
+        call.getLoc(), builder.create<fir::ZeroOp>(call.getLoc(), type), tuple);
+    call->setOperand(call->getNumOperands() - 1, tuple);
+    call->setAttr(fir::kWithoutHostAttrName, builder.getUnitAttr());
   });
 }
 
@@ -85,13 +87,17 @@ static bool isDeclareTarget(const Symbol &symbol) {
   return symbol.GetUltimate().test(Symbol::Flag::OmpDeclareTarget);
 }
 
-static MapFlags getFlags(const clause::Map &map) {
+static MapFlags getFlags(const clause::Map &map, Directive directive) {
   using Type = clause::Map::MapType;
+  const Type byDefault =
+      directive == Directive::OMPD_target_enter_data  ? Type::To
+      : directive == Directive::OMPD_target_exit_data ? Type::From
+                                                      : Type::Tofrom;
   MapFlags flags = MapFlags::OMP_MAP_NONE;
   // Always is the only modifier in the parse tree.
   if (std::get<std::optional<clause::Map::MapTypeModifiers>>(map.t))
     flags |= MapFlags::OMP_MAP_ALWAYS;
-  switch (std::get<std::optional<Type>>(map.t).value_or(Type::Tofrom)) {
+  switch (std::get<std::optional<Type>>(map.t).value_or(byDefault)) {
   case Type::To:
     return flags | MapFlags::OMP_MAP_TO;
   case Type::From:
@@ -152,7 +158,7 @@ void DataMaps::addClauses(const List<Clause> &clauses) {
     MapFlags flags = items::kOnDevice;
     if (const auto *map = std::get_if<clause::Map>(&clause.u)) {
       objects = &std::get<ObjectList>(map->t);
-      flags = getFlags(*map);
+      flags = getFlags(*map, directive);
     } else if (const auto *to = std::get_if<clause::To>(&clause.u)) {
       objects = &std::get<ObjectList>(to->t);
       flags = MapFlags::OMP_MAP_TO;

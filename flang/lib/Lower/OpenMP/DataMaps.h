@@ -79,12 +79,9 @@ mlir::Value genItem(AbstractConverter &converter,
                     const semantics::Symbol &variable, const SomeExpr *part,
                     StatementContext &stmtCtx, mlir::Location loc);
 
-/// Refuse a call in \p target of a procedure that needs its host's variables.
-void checkInternalCalls(mlir::omp::TargetOp target);
-
-/// End the compilation with the error "'name' reason".
-[[noreturn]] void refuseVariable(mlir::Location loc, llvm::StringRef name,
-                                 llvm::StringRef reason);
+/// Pass an empty set of the host's variables to the internal procedures that
+/// \p construct calls, whose regions cannot see the real one.
+void isolateInternalCalls(mlir::Operation *construct);
 
 } // namespace Fortran::lower::omp
 

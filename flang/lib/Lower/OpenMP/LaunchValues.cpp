@@ -24,6 +24,8 @@
 
 #include "LaunchValues.h"
 
+#include "ConstructClauses.h"
+#include "LoopNests.h"
 #include "Utils.h"
 #include "flang/Evaluate/traverse.h"
 #include "flang/Lower/AbstractConverter.h"
@@ -121,21 +123,12 @@ forEachSymbol(const OmpClause &clause,
   parser::Walk(clause, visitor);
 }
 
-/// Nothing, unless \p eval is a block or loop construct of OpenMP.
+/// Nothing, unless \p eval is an OpenMP construct with a region.
 static std::optional<Level> getLevel(pft::Evaluation &eval) {
-  auto describe = [&](const auto &construct) {
-    const auto &[directive, clauses] = std::get<0>(construct.t).t;
-    return Level{&eval, llvm::omp::getLeafConstructsOrSelf(directive.v),
-                 &clauses};
-  };
-  if (const auto *construct = eval.getIf<parser::OpenMPConstruct>()) {
-    const auto &form = construct->u;
-    if (const auto *loop = std::get_if<parser::OpenMPLoopConstruct>(&form))
-      return describe(*loop);
-    if (const auto *block = std::get_if<parser::OpenMPBlockConstruct>(&form))
-      return describe(*block);
-  }
-  return std::nullopt;
+  const auto [directive, clauses] = getDirectiveAndClauses(eval);
+  if (!clauses)
+    return std::nullopt;
+  return Level{&eval, llvm::omp::getLeafConstructsOrSelf(directive), clauses};
 }
 
 /// The target construct \p eval, and then the one construct that is directly
@@ -173,15 +166,19 @@ static const Level *findTeams(llvm::ArrayRef<Level> nest) {
 static const parser::OmpIfClause *findTeamsCondition(const Level &teams,
                                                      mlir::ModuleOp module) {
   auto version = module->getAttrOfType<mlir::omp::VersionAttr>("omp.version");
-  if (version && !llvm::omp::isAllowedClauseForDirective(Directive::OMPD_teams,
-                                                         llvm::omp::OMPC_if,
-                                                         version.getVersion()))
-    return nullptr;
-  constexpr auto forTeams = parser::OmpIfClause::DirectiveNameModifier::Teams;
+  // Before OpenMP 5.2, a clause without a modifier does not apply to it.
+  const bool appliesToAll =
+      teams.leaves.size() == 1 || !version ||
+      llvm::omp::isAllowedClauseForDirective(
+          Directive::OMPD_teams, llvm::omp::OMPC_if, version.getVersion());
   for (const OmpClause &clause : teams.clauses->v)
-    if (const auto *condition = std::get_if<OmpClause::If>(&clause.u);
-        condition && std::get<0>(condition->v.t).value_or(forTeams) == forTeams)
-      return &condition->v;
+    if (const auto *condition = std::get_if<OmpClause::If>(&clause.u)) {
+      const auto &modifier = std::get<0>(condition->v.t);
+      if (modifier
+              ? modifier == parser::OmpIfClause::DirectiveNameModifier::Teams
+              : appliesToAll)
+        return &condition->v;
+    }
   return nullptr;
 }
 
@@ -236,16 +233,18 @@ static mlir::Value estimateTripCount(const Level &level,
                                      AbstractConverter &converter,
                                      mlir::Location loc) {
   const SomeExpr *collapse = level.find<OmpClause::Collapse>();
-  const size_t depth = collapse ? *evaluate::ToInt64(*collapse) : 1;
+  const llvm::SmallVector<pft::Evaluation *> shared =
+      getSharedLoops(*level.eval, collapse ? *evaluate::ToInt64(*collapse) : 1);
   llvm::SmallVector<std::array<const SomeExpr *, 3>> loops;
-  pft::Evaluation *eval = &level.eval->getFirstNestedEvaluation();
-  for (; loops.size() != depth;
-       eval = &*std::next(eval->getNestedEvaluations().begin())) {
-    const auto *loop = eval->getIf<parser::DoConstruct>();
-    if (!loop || !loop->IsDoNormal())
-      return {};
-    const auto &bounds =
-        std::get<parser::LoopControl::Bounds>(loop->GetLoopControl()->u);
+  for (pft::Evaluation *eval : shared) {
+    // A triangle's rows are taken to be as long as its side.
+    if (const std::optional<size_t> outer = findOuterLoop(
+            *eval, llvm::ArrayRef(shared).take_front(loops.size()))) {
+      loops.push_back(loops[*outer]);
+      continue;
+    }
+    const auto &bounds = std::get<parser::LoopControl::Bounds>(
+        eval->get<parser::DoConstruct>().GetLoopControl()->u);
     loops.push_back({semantics::GetExpr(bounds.lower),
                      semantics::GetExpr(bounds.upper),
                      bounds.step ? semantics::GetExpr(*bounds.step) : nullptr});

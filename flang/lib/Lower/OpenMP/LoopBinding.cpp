@@ -13,6 +13,7 @@
 
 #include "LoopBinding.h"
 
+#include "ConstructClauses.h"
 #include "flang/Lower/PFTBuilder.h"
 #include "flang/Semantics/tools.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
@@ -25,14 +26,18 @@ using llvm::omp::Directive;
 using parser::OmpClause;
 
 static Directive getDirective(const pft::Evaluation &eval) {
-  if (const auto *construct = eval.getIf<parser::OpenMPConstruct>()) {
-    const auto &form = construct->u;
-    if (const auto *loop = std::get_if<parser::OpenMPLoopConstruct>(&form))
-      return std::get<0>(std::get<0>(loop->t).t).v;
-    if (const auto *block = std::get_if<parser::OpenMPBlockConstruct>(&form))
-      return std::get<0>(std::get<0>(block->t).t).v;
-  }
-  return Directive::OMPD_unknown;
+  return getDirectiveAndClauses(eval).first;
+}
+
+/// The argument of the BIND clause of \p eval, or nothing. The parser checks
+/// it, but the clause's node has no place for it.
+static llvm::StringRef getBinding(const pft::Evaluation &eval) {
+  for (const OmpClause &clause : getDirectiveAndClauses(eval).second->v)
+    if (std::holds_alternative<OmpClause::Bind>(clause.u))
+      return llvm::StringRef(clause.source.begin(), clause.source.size())
+          .split('(')
+          .second.trim(" )");
+  return "";
 }
 
 static const parser::LoopControl::Bounds *getBounds(pft::Evaluation &eval) {
@@ -139,6 +144,11 @@ static bool usesThreads(pft::Evaluation &eval, gpu::LoopParent parent) {
 }
 
 static gpu::LoopBinding bind(pft::Evaluation &eval, gpu::LoopParent parent) {
+  const llvm::StringRef binding = getBinding(eval);
+  if (binding == "thread" ||
+      (binding == "parallel" &&
+       (parent == gpu::LoopParent::Target || parent == gpu::LoopParent::Teams)))
+    return gpu::LoopBinding::Nobody;
   gpu::GenericLoopDescription loop;
   loop.Parent = parent;
   loop.BodyMayUseThreads = usesThreads(eval, parent == gpu::LoopParent::Teams
@@ -154,7 +164,11 @@ static gpu::LoopBinding bind(pft::Evaluation &eval, gpu::LoopParent parent) {
 /// For a `loop` on a line of its own.
 static gpu::LoopParent getParent(mlir::Operation *around,
                                  pft::Evaluation &eval) {
-  if (mlir::isa_and_present<mlir::omp::TeamsOp>(around))
+  // In a procedure of its own, only the clause says what runs the loop.
+  if (!around && getBinding(eval) == "parallel")
+    return gpu::LoopParent::Parallel;
+  if (mlir::isa_and_present<mlir::omp::TeamsOp>(around) ||
+      (!around && getBinding(eval) == "teams"))
     return gpu::LoopParent::Teams;
   if (mlir::isa_and_present<mlir::omp::ParallelOp>(around))
     return gpu::LoopParent::Parallel;

@@ -21,6 +21,7 @@
 #include "flang/Optimizer/Builder/Runtime/Stop.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "flang/Optimizer/Support/InternalNames.h"
+#include "flang/Optimizer/Transforms/OMPOffloadPasses.h"
 #include "mlir/Dialect/OpenMP/OpenMPOffloadAttrs.h"
 #include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/Statistic.h"
@@ -75,7 +76,11 @@ static void extractElementRegion(Region &from, Region &to, Type type,
 static omp::DeclareReductionOp declareForElement(omp::DeclareReductionOp whole,
                                                  Type type) {
   OpBuilder builder(whole);
-  StringAttr name = builder.getStringAttr(whole.getSymName() + "_element");
+  auto given =
+      whole->getAttrOfType<FlatSymbolRefAttr>(fir::kElementReductionAttrName);
+  StringAttr name =
+      given ? given.getAttr()
+            : builder.getStringAttr(whole.getSymName() + "_element");
   if (auto known =
           SymbolTable::lookupNearestSymbolFrom<omp::DeclareReductionOp>(whole,
                                                                         name))

@@ -20,6 +20,7 @@
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Frontend/OpenMP/OMPConstants.h"
 #include "llvm/Frontend/OpenMP/OMPGPUReduction.h"
+#include "llvm/Frontend/OpenMP/OMPOptions.h"
 #include "llvm/Support/Debug.h"
 
 #define DEBUG_TYPE "flang-omp-offload"
@@ -81,6 +82,22 @@ static DenseSet<Value> findSharedByTeams(omp::TargetOp target,
   return shared;
 }
 
+/// Whether \p op, or a procedure of this module that it calls, has output.
+static bool mayPrint(Operation *op, SymbolTableCollection &symbols,
+                     DenseSet<Operation *> &visited) {
+  auto visit = [&](fir::CallOp call) {
+    auto callee = call.getCallee()
+                      ? symbols.lookupNearestSymbolFrom(call, *call.getCallee())
+                      : nullptr;
+    return callee && (callee->hasAttr("fir.io") ||
+                      (visited.insert(callee).second &&
+                       mayPrint(callee, symbols, visited)))
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
+  return op->walk(visit).wasInterrupted();
+}
+
 namespace {
 /// Rewrites one device construct.
 class Preparer {
@@ -110,6 +127,8 @@ public:
 
   template <typename Op>
   void prepareData(Op op) {
+    if (llvm::omp::isHostOnly())
+      op.getIfExprMutable().assign(builder.createBool(loc, false));
     if (Value device = op.getDevice())
       op.getDeviceMutable().assign(
           builder.createConvert(loc, builder.getI64Type(), device));
@@ -131,6 +150,27 @@ public:
              target.getMapOperands(), target.getRegion().getArguments()))
       prepareArgument(operand.getDefiningOp<omp::MapInfoOp>(), argument,
                       shared.contains(argument));
+  }
+
+  /// The host's Fortran unit and the C stream that gets a device's output each
+  /// have a buffer. Flush the one before \p target, and the other after it.
+  void orderOutput(omp::TargetOp target) {
+    constexpr int outputUnit = 6;
+    OpBuilder::InsertionGuard guard(builder);
+    const Type i32 = builder.getI32Type();
+    const Type address = builder.getRefType(builder.getI8Type());
+    auto call = [&](StringRef name, Type result, ArrayRef<Value> operands) {
+      func::FuncOp callee = builder.createFunction(
+          loc, name, builder.getFunctionType(ValueRange(operands), result));
+      return builder.create<fir::CallOp>(loc, callee, operands).getResult(0);
+    };
+    Value null = builder.createNullConstant(loc, address);
+    call("_FortranAioEndIoStatement", i32,
+         call("_FortranAioBeginFlush", address,
+              {builder.createIntegerConstant(loc, i32, outputUnit), null,
+               builder.createIntegerConstant(loc, i32, 0)}));
+    builder.setInsertionPointAfter(target);
+    call("fflush", i32, null);
   }
 
 private:
@@ -236,6 +276,9 @@ private:
 } // namespace
 
 LogicalResult fir::offload::prepareDeviceConstructs(ModuleOp module) {
+  if (failed(checkInternalCalls(module)))
+    return failure();
+
   // The host finds a device's variable by its name.
   for (auto global : module.getOps<fir::GlobalOp>())
     if (global.getLinkName() == "internal" &&
@@ -253,6 +296,9 @@ LogicalResult fir::offload::prepareDeviceConstructs(ModuleOp module) {
       if (failed(mapOnlyWhatIsUsed(target)))
         return failure();
       preparer.prepareArguments(target, symbols);
+      DenseSet<Operation *> visited;
+      if (!isForDevice(op) && mayPrint(op, symbols, visited))
+        preparer.orderOutput(target);
     }
     llvm::TypeSwitch<Operation *>(op)
         .Case<omp::TargetOp, omp::TargetEnterDataOp, omp::TargetExitDataOp,

@@ -9,6 +9,8 @@
 #include "OMPOffload.h"
 #include "flang/Optimizer/Builder/FIRBuilder.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
+#include "flang/Optimizer/Transforms/MemoryUtils.h"
+#include "flang/Optimizer/Transforms/OMPOffloadPasses.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/MapVector.h"
@@ -23,9 +25,13 @@ STATISTIC(numOnStack, "Number of temporaries moved to the stack");
 /// The most elements of a temporary on a thread's stack.
 static constexpr uint64_t kMaxStackElements = 256;
 
-/// The entry points of Flang's runtime that device code may call, less their
-/// prefix `_FortranA`. DeviceRTL's Fortran.cpp defines them, or the front end's
-/// GPUMath.cpp replaces their calls.
+static constexpr int64_t kErrorUnit = 0, kOutputUnit = 6;
+static constexpr StringLiteral kOtherIo =
+    "input and output, other than of numbers and text to the standard output";
+
+/// The entry points of Flang's runtime that need no library for the GPU, less
+/// their prefix `_FortranA`. DeviceRTL's Fortran.cpp defines them, or the front
+/// end's GPUMath.cpp replaces their calls.
 static constexpr StringLiteral kDeviceRuntime[] = {
     "Assign",
     "AssignExplicitLengthCharacter",
@@ -57,7 +63,7 @@ LogicalResult fir::offload::checkAssignments(ModuleOp module) {
         (!info || info.getNoFinal()))
       return WalkResult::advance();
     emitError(assign.getLoc(),
-              "not yet implemented on a GPU: assignment to a variable that is "
+              "not available on a GPU: assignment to a variable that is "
               "polymorphic, finalizable or has allocatable components");
     return WalkResult::interrupt();
   };
@@ -87,6 +93,23 @@ LogicalResult fir::offload::keepTemporariesOnStack(ModuleOp module) {
       free->erase();
     ++numOnStack;
   }
+
+  // A GPU's stack cannot grow.
+  IRRewriter rewriter(module.getContext());
+  for (auto procedure : module.getOps<func::FuncOp>())
+    fir::replaceAllocas(
+        rewriter, procedure,
+        [](fir::AllocaOp variable) { return variable.isDynamic(); },
+        [](OpBuilder &builder, fir::AllocaOp variable, bool) -> Value {
+          return builder.create<fir::AllocMemOp>(
+              variable.getLoc(), variable.getInType(),
+              variable.getUniqName().value_or(""),
+              variable.getBindcName().value_or(""), variable.getTypeparams(),
+              variable.getShape());
+        },
+        [](Location loc, OpBuilder &builder, Value memory) {
+          builder.create<fir::FreeMemOp>(loc, memory);
+        });
   return success();
 }
 
@@ -95,8 +118,18 @@ static std::string findMissing(Operation *op, SymbolTable &symbols) {
   if (auto call = dyn_cast<LLVM::CallOp>(op)) {
     StringRef name = call.getCallee().value_or("");
     auto callee = symbols.lookup<LLVM::LLVMFuncOp>(name);
+    auto linked = symbols.getOp()->getAttrOfType<DictionaryAttr>(
+        fir::kLinkedRuntimeAttrName);
+    llvm::APInt unit;
+    if (name.starts_with("_FortranAioBeginExternal") &&
+        matchPattern(call.getOperand(call.getNumOperands() - 3),
+                     m_ConstantInt(&unit)) &&
+        !llvm::is_contained({kErrorUnit, kOutputUnit}, unit.getSExtValue()))
+      return kOtherIo.str();
+    if (linked && linked.contains(name))
+      return "";
     if (name.starts_with("_FortranAio"))
-      return "input and output";
+      return kOtherIo.str();
     if (name.consume_front("_FortranA") && callee.isExternal() &&
         !llvm::is_contained(kDeviceRuntime, name))
       return ("the run-time library's " + name).str();

@@ -16,6 +16,7 @@
 #include "flang/Optimizer/Dialect/FIROps.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "flang/Optimizer/Support/InternalNames.h"
+#include "flang/Optimizer/Transforms/OMPOffloadPasses.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 using namespace mlir;
@@ -100,6 +101,52 @@ static LogicalResult checkMappedObject(Operation *op) {
          << map.getName().value_or("")
          << "', which is mapped from the host; call a procedure by its name, "
             "or put SELECT TYPE around the construct";
+}
+
+/// A use of a variable of its host by \p procedure or by one that it calls.
+static Operation *findHostUse(func::FuncOp procedure, SymbolTable &symbols,
+                              DenseSet<Operation *> &visited) {
+  if (!procedure || procedure.isDeclaration() ||
+      !visited.insert(procedure).second)
+    return nullptr;
+  Value tuple = procedure.getArguments().back();
+  Operation *found = nullptr;
+  procedure.walk([&](Operation *op) {
+    auto variable = dyn_cast<fir::FortranVariableOpInterface>(op);
+    auto call = dyn_cast<fir::CallOp>(op);
+    if (variable && variable.isHostAssoc() && !op->use_empty())
+      found = op;
+    // A dummy procedure of the host has no declaration.
+    else if (isa<fir::LoadOp>(op) && !op->use_empty() &&
+             isa<fir::BoxProcType>(op->getResult(0).getType()) &&
+             fir::offload::getStorage(op->getOperand(0)) == tuple)
+      found = op;
+    else if (call && call.getCallee() &&
+             llvm::is_contained(call.getArgs(), tuple))
+      found = findHostUse(
+          symbols.lookup<func::FuncOp>(call.getCallee()->getLeafReference()),
+          symbols, visited);
+    return found ? WalkResult::interrupt() : WalkResult::advance();
+  });
+  return found;
+}
+
+LogicalResult fir::offload::checkInternalCalls(ModuleOp module) {
+  SymbolTable symbols(module);
+  auto check = [&](fir::CallOp call) {
+    if (!call->hasAttr(fir::kWithoutHostAttrName))
+      return WalkResult::advance();
+    StringRef callee = call.getCallee()->getLeafReference();
+    DenseSet<Operation *> visited;
+    if (!findHostUse(symbols.lookup<func::FuncOp>(callee), symbols, visited))
+      return WalkResult::advance();
+    emitError(call.getLoc())
+        << "'" << fir::NameUniquer::deconstruct(callee).second.name
+        << "' uses variables of its host, so a target region or a reduction "
+           "cannot call it; pass them as arguments";
+    return WalkResult::interrupt();
+  };
+  return failure(module.walk(check).wasInterrupted());
 }
 
 LogicalResult fir::offload::checkHostData(ModuleOp module) {

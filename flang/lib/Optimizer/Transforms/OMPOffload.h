@@ -22,11 +22,17 @@ llvm::LogicalResult removeHostCode(mlir::ModuleOp module);
 llvm::LogicalResult checkHostData(mlir::ModuleOp module);
 llvm::LogicalResult markParallelKernels(mlir::ModuleOp module);
 llvm::LogicalResult flattenReductions(mlir::ModuleOp module);
+llvm::LogicalResult inlineIntrinsics(mlir::ModuleOp module);
 llvm::LogicalResult checkAssignments(mlir::ModuleOp module);
 llvm::LogicalResult unpackArguments(mlir::ModuleOp module);
 llvm::LogicalResult deferConstructs(mlir::ModuleOp module);
 llvm::LogicalResult keepTemporariesOnStack(mlir::ModuleOp module);
 llvm::LogicalResult checkGPUCode(mlir::ModuleOp module);
+
+// OMPHostData.cpp
+
+/// Refuse the calls with kWithoutHostAttrName that need the host's variables.
+llvm::LogicalResult checkInternalCalls(mlir::ModuleOp module);
 
 // OMPRegionUses.cpp
 

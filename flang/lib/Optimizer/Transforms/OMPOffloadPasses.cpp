@@ -11,6 +11,7 @@
 #include "flang/Optimizer/Dialect/FIRDialect.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Pass/Pass.h"
 
 using namespace mlir;
@@ -35,7 +36,7 @@ struct OffloadPass
 
   void getDependentDialects(DialectRegistry &registry) const override {
     registry.insert<arith::ArithDialect, fir::FIROpsDialect, func::FuncDialect,
-                    omp::OpenMPDialect>();
+                    math::MathDialect, omp::OpenMPDialect>();
   }
 
   void runOnOperation() override {
@@ -64,6 +65,9 @@ static constexpr PassDefinition kArrayReductions = {
     "OMPArrayReductions", "omp-array-reductions",
     "Turn reductions of descriptors into reductions of their elements",
     fir::offload::flattenReductions};
+static constexpr PassDefinition kInlineIntrinsics = {
+    "OMPInlineIntrinsics", "omp-inline-intrinsics",
+    "Replace the array intrinsics by loops", fir::offload::inlineIntrinsics};
 static constexpr PassDefinition kCheckGPUAssignments = {
     "OMPCheckGPUAssignments", "omp-check-gpu-assignments",
     "Refuse the assignments that take more than copying bytes",
@@ -105,6 +109,10 @@ std::unique_ptr<Pass> fir::createOMPArrayReductionsPass() {
   return std::make_unique<OffloadPass<kArrayReductions>>();
 }
 
+std::unique_ptr<Pass> fir::createOMPInlineIntrinsicsPass() {
+  return std::make_unique<OffloadPass<kInlineIntrinsics>>();
+}
+
 std::unique_ptr<Pass> fir::createOMPCheckGPUAssignmentsPass() {
   return std::make_unique<OffloadPass<kCheckGPUAssignments>>();
 }
@@ -131,6 +139,7 @@ void fir::registerOMPOffloadPasses() {
   registerPass(createOMPCheckHostDataPass);
   registerPass(createOMPParallelKernelsPass);
   registerPass(createOMPArrayReductionsPass);
+  registerPass(createOMPInlineIntrinsicsPass);
   registerPass(createOMPCheckGPUAssignmentsPass);
   registerPass(createOMPUnpackArgumentsPass);
   registerPass(createOMPTargetTasksPass);

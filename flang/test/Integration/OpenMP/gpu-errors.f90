@@ -13,15 +13,15 @@
 subroutine prints()
   !$omp target
   ! CHECK: error: {{.*}}:[[#@LINE+1]]:{{.*}} not available on a GPU: input and output
-  print *, 1
+  write (10, *) 1
   !$omp end target
 end subroutine
 
-subroutine multiplies(a)
-  real :: a(2, 2)
+subroutine finds(a, k)
+  real :: a(2)
   !$omp target
-  ! CHECK: error: {{.*}}:[[#@LINE+1]]:{{.*}} the run-time library's Matmul
-  a = matmul(a, a)
+  ! CHECK: error: {{.*}}:[[#@LINE+1]]:{{.*}} the run-time library's Findloc
+  k = findloc(a, 1., 1)
   !$omp end target
 end subroutine
 

@@ -70,7 +70,7 @@ end
 
 !--- internal.f90
 !$omp target
-! CHECK: error: {{.*}}:[[#@LINE+1]]:{{.*}} 'bump' is an internal procedure
+! CHECK: error: {{.*}}:[[#@LINE+1]]:{{.*}} 'bump' uses variables of its host
 call bump()
 !$omp end target
 print *, k

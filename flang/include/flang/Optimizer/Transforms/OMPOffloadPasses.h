@@ -32,6 +32,19 @@ namespace fir {
 /// INTENT(IN) dummy argument. Lowering tells the passes so.
 inline constexpr llvm::StringLiteral kIntentInAttrName = "fir.intent_in";
 
+/// On a call of an internal procedure, a unit: its last operand, for the
+/// variables of the procedure's host, holds none.
+inline constexpr llvm::StringLiteral kWithoutHostAttrName = "fir.without_host";
+
+/// On the omp.declare_reduction of a descriptor: the one for a single element.
+inline constexpr llvm::StringLiteral kElementReductionAttrName =
+    "fir.element_reduction";
+
+/// On a module for a GPU, a dictionary: its keys are the functions of Flang's
+/// runtime that will be linked in.
+inline constexpr llvm::StringLiteral kLinkedRuntimeAttrName =
+    "fir.linked_runtime";
+
 // On HLFIR, for the host and the device alike, which must agree on arguments.
 
 /// Put the maps and clauses of device constructs in the terms of the runtime.
@@ -53,6 +66,9 @@ std::unique_ptr<mlir::Pass> createOMPParallelKernelsPass();
 /// Turn reductions of descriptors into reductions of their elements.
 std::unique_ptr<mlir::Pass> createOMPArrayReductionsPass();
 
+/// Replace the array intrinsics by loops that need no descriptor or heap.
+std::unique_ptr<mlir::Pass> createOMPInlineIntrinsicsPass();
+
 /// Refuse the assignments that take more than copying bytes.
 std::unique_ptr<mlir::Pass> createOMPCheckGPUAssignmentsPass();
 
@@ -66,7 +82,8 @@ std::unique_ptr<mlir::Pass> createOMPTargetTasksPass();
 
 // On FIR, for a GPU.
 
-/// Move small temporaries from the heap, which is slow and small, to the stack.
+/// Move small temporaries from the heap, which is slow and small, to the stack,
+/// and variables whose size is no constant to the heap.
 std::unique_ptr<mlir::Pass> createOMPStackTemporariesPass();
 
 // On the LLVM dialect, for a GPU.
