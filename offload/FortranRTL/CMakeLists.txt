@@ -17,7 +17,7 @@ set(runtime_sources
 )
 list(TRANSFORM runtime_sources REPLACE "(.+)" "${flang_dir}/runtime/\\1.cpp")
 list(APPEND runtime_sources ${flang_dir}/lib/Decimal/binary-to-decimal.cpp)
-set(own_sources ArrayConstructors.cpp LibC.cpp)
+set(own_sources ArrayConstructors.cpp Initialization.cpp LibC.cpp)
 list(TRANSFORM own_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 
 # The sources need the host's C++ headers, which test for its processor. To the

@@ -48,6 +48,9 @@ def _parse_flags(project: Project, file: Path, runtime_commands: dict[Path, str]
     if _follows_mlir(project, file):
         flags += [f"-I{tree}/mlir/include", f"-I{tree}/flang/include", "-DFLANG_LITTLE_ENDIAN=1"]
         flags += [f"-I{file.parent.parent}", "-Wno-deprecated-declarations"]
+    if "FortranRTL" in file.parts:
+        flags += [f"-I{tree}/flang/{folder}" for folder in ("include", "runtime")]
+        flags += ["-DFLANG_LITTLE_ENDIAN=1", "-DRT_USE_PSEUDO_FILE_UNIT"]
     if "DeviceRTL" in file.parts:
         device = ["-fopenmp", "-DOMPTARGET_DEVICE_RUNTIME", "-DSHARED_SCRATCHPAD_SIZE=512"]
         flags += [*device, f"-I{tree}/offload/DeviceRTL/include", f"-I{tree}/offload/include"]

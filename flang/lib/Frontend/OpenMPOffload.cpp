@@ -12,6 +12,7 @@
 #include "flang/Optimizer/Transforms/OMPOffloadPasses.h"
 #include "flang/Optimizer/Transforms/Passes.h"
 #include "flang/Tools/CrossToolHelpers.h"
+#include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
 #include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
@@ -73,8 +74,9 @@ static void addGPUPasses(mlir::PassManager &pm,
   // library even for ABS.
   config.registerFIROptLastEPCallbacks(
       [](mlir::PassManager &pm, llvm::OptimizationLevel) {
-        pm.addNestedPass<mlir::omp::DeclareReductionOp>(
-            mlir::createConvertMathToLLVMPass());
+        mlir::OpPassManager &nested = pm.nest<mlir::omp::DeclareReductionOp>();
+        nested.addPass(mlir::createConvertComplexToStandardPass());
+        nested.addPass(mlir::createConvertMathToLLVMPass());
       });
 }
 

@@ -102,6 +102,10 @@ struct Uses {
 
   template <typename T> bool Pre(const T &) { return true; }
   template <typename T> void Post(const T &) {}
+  template <typename T> void Post(const parser::Statement<T> &x) {
+    // The END DO statement of a loop with a label has no source.
+    end = x.source.empty() ? end : x.source.end();
+  }
   // A declaration is no use.
   bool Pre(const parser::EntityDecl &) { return false; }
   bool Pre(const parser::LocalitySpec::Local &) { return false; }
@@ -149,6 +153,7 @@ struct Uses {
   // The first position in a list of subscripts at which each name stands.
   std::map<parser::CharBlock, int> ranks;
   bool mayJump{false};
+  const char *end{nullptr};
 };
 
 void Uses::Post(const parser::CallStmt &x) {
@@ -293,8 +298,7 @@ parser::OpenMPConstruct Wrapper::MakeDirective(
 }
 
 parser::BlockConstruct Wrapper::Build() {
-  const parser::CharBlock last{parser::GetLastSource(loop_).value()};
-  const parser::CharBlock newline{last.end(), 1};
+  const parser::CharBlock newline{Uses{loop_}.end, 1};
   auto &header{std::get<0>(loop_.t).source};
   header = parser::CharBlock{source_.end(), header.end()};
 

@@ -63,6 +63,11 @@ program main
   end do
   call check(kept == 5 .and. a(5, 1) == 1, 'a variable that could be either')
 
+  do 10 concurrent(i=1:30)
+    a(i, 3) = on_host()
+10 continue
+  call check(all(a(:, 3) == 0), 'a loop with a label')
+
   !$omp target
   call fill(a(:, 2))
   !$omp end target

@@ -20,6 +20,7 @@ program main
   type(interval) :: range
   integer :: i, plain, widest, capped, seen
   real(8) :: furthest
+  complex :: z
 
   best = place(huge(0), 0)
   each = best
@@ -28,11 +29,12 @@ program main
   plain = 0
   widest = 0
   furthest = 0
+  z = 0
   capped = 7
   seen = 0
   !$omp target teams distribute parallel do num_teams(3) &
   !$omp   reduction(least: best, each) reduction(+: total, plain, totals) &
-  !$omp   reduction(.span.: range) reduction(outermost: widest, furthest) &
+  !$omp   reduction(.span.: range) reduction(outermost: widest, furthest, z) &
   !$omp   reduction(cap: capped) reduction(max: seen)
   do i = 1, 100
     if (abs(i - 40) < best%value) best = place(abs(i - 40), i)
@@ -43,6 +45,7 @@ program main
     call widen(range, interval(real(i), real(i)))
     if (abs(i - 70) > abs(widest)) widest = i - 70
     if (abs(i - 30d0) > abs(furthest)) furthest = i - 30d0
+    if (i > abs(z)) z = cmplx(0, i)
     seen = max(seen, capped)
   end do
   call check(best%value == 0 .and. best%at == 40, 'a derived type')
@@ -50,7 +53,8 @@ program main
   call check(all(total%x == [101, 5051, 1]) .and. plain == 100, 'an operator')
   call check(all(totals(1)%x == 1 .and. totals(2)%x == 101), 'an allocatable')
   call check(range%low == 1 .and. range%high == 100, 'default values')
-  call check(widest == -69 .and. furthest == 70, 'a list of types')
+  call check(widest == -69 .and. furthest == 70 .and. z == (0, 100), &
+             'a list of types')
   call check(capped == 7 .and. seen == 7, 'omp_orig')
 
   !$omp parallel do reduction(+: total, totals) num_threads(3)

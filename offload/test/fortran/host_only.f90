@@ -3,7 +3,7 @@
 
 ! REQUIRES: gpu
 ! RUN: rm -rf %t.mod && mkdir %t.mod && cd %t.mod
-! RUN: %flang -fopenmp %s -o %t && %t | %fcheck-generic -DHOST=T
+! RUN: %host-flang -fopenmp %s -o %t && %t | %fcheck-generic -DHOST=T
 ! RUN: %fortran %s -O1 -save-temps && %run-fortran -DHOST=F
 ! CHECK: 5050 [[HOST]]
 

@@ -29,6 +29,14 @@ contains
     logical, optional :: absent(:, :)
     real(8) :: m(3, 3), automatic(n + 1)
     complex(8) :: z(3)
+    type :: inner
+      integer :: k = 3
+    end type
+    type :: outer
+      type(inner) :: parts(2)
+      real, pointer :: p(:) => null()
+    end type
+    type(outer) :: defaults(2)
     r(1:6) = [sum(a), product(v), minval(a), maxval(a), norm2(a), norm2(v - 1)]
     r(7:13) = [sum(a, 1), product(a, dim=2, mask=a /= 0)]
     r(14:20) = [minval(a, 1, a > 0), maxval(a, 2)]
@@ -58,6 +66,7 @@ contains
     r(84:87) = [fraction(v(1)), dble(exponent(v(1))), scale(v(1), n), &
                 (nearest(v(1), 1d0) - v(1)) / spacing(v(1))]
     r(88:89) = [index(repeat('ab', n) // 'c', 'bc'), len(trim(repeat('a ', n)))]
+    r(90) = merge(0, defaults(n)%parts(n)%k, associated(defaults(n)%p))
   end subroutine
 
   subroutine corners(nan)

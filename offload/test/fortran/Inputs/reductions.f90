@@ -14,7 +14,7 @@ module reductions
   !$omp   omp_out = merge(omp_in, omp_out, omp_in%value < omp_out%value)) &
   !$omp   initializer(omp_priv = place(huge(0), 0))
   !$omp declare reduction(+: vector: omp_out = omp_out + omp_in)
-  !$omp declare reduction(outermost: integer, real(8): &
+  !$omp declare reduction(outermost: integer, real(8), complex: &
   !$omp   omp_out = merge(omp_in, omp_out, abs(omp_in) > abs(omp_out)))
 contains
   type(vector) function add(a, b)
