@@ -7,7 +7,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "MissingImage.h"
-#include "JITTargets.h"
 #include "OffloadPolicy.h"
 #include "PluginManager.h"
 
@@ -20,9 +19,9 @@ using namespace llvm;
 
 /// The processor of machine code or of bitcode.
 static std::string getTarget(MemoryBufferRef Image) {
-  if (auto Processor = expectedToStdOptional(
-          omp::target::getBitcodeProcessor(Image.getBuffer())))
-    return *Processor;
+  if (auto Target = expectedToStdOptional(
+          omp::target::readBitcodeTarget(Image.getBuffer())))
+    return Target->Processor;
   auto Object =
       expectedToStdOptional(object::ObjectFile::createObjectFile(Image));
   if (!Object)

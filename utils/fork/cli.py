@@ -20,6 +20,7 @@ from . import (
     running,
     solver,
     testing,
+    virtual_gpu,
 )
 from .process import ForkError, say
 from .project import Project
@@ -83,6 +84,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     benchmark.add_argument(
         "--solver", action="store_true", help="only count the instructions of a solver's loops"
+    )
+    benchmark.add_argument(
+        "--virtual-gpu", action="store_true", help="only time the virtual GPU and its checker"
     )
     benchmark.add_argument(
         "--launch",
@@ -158,6 +162,8 @@ def _dispatch(project: Project, args: argparse.Namespace) -> int:
         launch.benchmark(project, Path(args.launch) if args.launch else None)
     elif args.command == "bench" and args.solver:
         solver.benchmark(project)
+    elif args.command == "bench" and args.virtual_gpu:
+        virtual_gpu.benchmark(project)
     elif args.command == "bench":
         return bench.run(project)
     if args.command == "package":

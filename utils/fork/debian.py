@@ -1,5 +1,6 @@
 """What comes from Debian: the packages, LLVM's source, and stock's OpenMP runtimes."""
 
+import fcntl
 import os
 import re
 import shutil
@@ -49,8 +50,11 @@ def install(packages: Sequence[str]) -> None:
         raise ForkError(failure)
     say(f"installing {' '.join(missing)}")
     apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-oDpkg::Use-Pty=0"]
-    show([*apt, "update"], failure)
-    show([*apt, "install", "--no-remove", "--no-install-recommends", *missing], failure)
+    # Tests run side by side, and apt fails where it could wait for another.
+    with Path(__file__).open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        show([*apt, "update"], failure)
+        show([*apt, "install", "--no-remove", "--no-install-recommends", *missing], failure)
 
 
 def stock_version(project: Project) -> str:

@@ -14,7 +14,7 @@ from .project import Project
 from .quick import runtimes
 from .quick.graph import compiler_flags
 
-_OWN_FOLDERS = ("benchmarks", "examples", "utils/tests/inputs")
+_OWN_FOLDERS = ("benchmarks", "examples", "utils/fork/cluster", "utils/tests/inputs")
 # A test's comments hold its commands and expectations, which must not be rewrapped.
 _TEST_STYLE = "--style={BasedOnStyle: LLVM, ReflowComments: false}"
 
@@ -98,9 +98,11 @@ def _cpp_checks(project: Project, fix: bool) -> list[Command]:
 
     database = json.loads(capture(["ninja", "-C", runtimes.folder(project), "-t", "compdb"]))
     commands = {Path(e["file"]): e["command"] for e in database if e["output"].endswith(".cpp.o")}
-    # CMake compiles the checker's unit tests as one source.
-    unity = next(e["command"] for e in database if e["file"].endswith("unity_0_cxx.cxx"))
-    commands |= {file: unity for file in files if file.parts[-3:-1] == ("vgpu", "unittests")}
+    # CMake compiles groups of the virtual GPU's files as one source each.
+    for entry in database:
+        if entry["output"].endswith(".cxx.o"):
+            parts = re.findall(r'#include "(.*)"', Path(entry["file"]).read_text())
+            commands |= dict.fromkeys(map(Path, parts), entry["command"])
     # CUDA sources do not parse without the toolkit.
     groups = _group([file for file in files if file.suffix in (".c", ".cpp")], project)
     # With our libclang-cpp, it parses the constructs that stock lacks.

@@ -7,12 +7,14 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from . import debian
+from . import cluster, debian
 from .process import ForkError, capture, say, show
 from .project import VENDOR, Project
 
 # Only the tests and the build use these.
-_LEFT_OUT = ("FileCheck", "count", "not", "split-file", "llvm-lit", "libomptarget.rtl.*.a")
+_LEFT_OUT = ("FileCheck", "count", "not", "split-file", "llvm-lit", "libomptarget.*.*.a")
+# What the runtimes link statically, by the package that has its licence.
+_STATIC = ("libffi8", "libstdc++6", "libzstd1", "zlib1g")
 # What libLLVM needs and a minimal Debian lacks, by the package that has its licence.
 _BUNDLED = {
     "libbsd0": "libbsd",
@@ -44,10 +46,16 @@ def _bundle_libraries(project: Project, top: Path) -> None:
             capture(["patchelf", "--set-rpath", "$ORIGIN", top / "lib" / name])
 
 
-def _stage(project: Project, top: Path) -> None:
+def stage(project: Project, top: Path) -> None:
+    """Make `top` the folder that the tarball holds."""
+    debian.install(["patchelf"])
     ignore = shutil.ignore_patterns(*_LEFT_OUT)
     shutil.copytree(project.toolchain, top, symlinks=True, ignore=ignore)
     _bundle_libraries(project, top)
+    cluster.relink(project, top / "lib")
+    modules = top / "share/modulefiles" / VENDOR.lower()
+    modules.mkdir(parents=True)
+    shutil.copy(cluster.FOLDER / "modulefile", modules / project.version)
     for folder in ("docs", "examples"):
         shutil.copytree(project.root / folder, top / "share" / folder)
     for name in ("README.md", "CHANGELOG.md"):
@@ -57,12 +65,11 @@ def _stage(project: Project, top: Path) -> None:
     licences.mkdir()
     for subproject in ("llvm", "clang", "lld", "mlir", "flang", "openmp", "compiler-rt"):
         shutil.copy(project.tree / subproject / "LICENSE.TXT", licences / subproject)
-    for package in (*_BUNDLED, "rocm-device-libs", f"llvm-{project.major}"):
+    for package in (*_BUNDLED, *_STATIC, "rocm-device-libs", f"llvm-{project.major}"):
         shutil.copy(f"/usr/share/doc/{package}/copyright", licences / f"debian-{package}")
 
 
 def write(project: Project) -> Path:
-    debian.install(["patchelf"])
     name = f"{VENDOR.lower()}-{project.version}-{project.revision}-x86_64-linux"
     dist = project.build / "dist"
     shutil.rmtree(dist, ignore_errors=True)
@@ -70,7 +77,7 @@ def write(project: Project) -> Path:
     tarball = dist / f"{name}.tar.gz"
     say(f"writing {tarball.name}")
     with tempfile.TemporaryDirectory(dir=project.build) as folder:
-        _stage(project, Path(folder, name))
+        stage(project, Path(folder, name))
         neutral = ["--sort=name", "--owner=0", "--group=0", "--numeric-owner", "--mode=go=rX"]
         capture(["tar", *neutral, "-czf", "partial", name], cwd=Path(folder))
         Path(folder, "partial").rename(tarball)

@@ -3,7 +3,9 @@
 import contextlib
 import hashlib
 import io
+import os
 import shutil
+import subprocess
 import tarfile
 import tempfile
 import unittest
@@ -36,6 +38,16 @@ class TemporaryFolder(unittest.TestCase):
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp(prefix="fork test "))
         self.addCleanup(shutil.rmtree, self.folder)
+
+
+class Commands(TemporaryFolder):
+    """Runs programs in that folder, on the virtual GPU."""
+
+    def output(self, *command, status=0, **variables):
+        env = os.environ | {"OMP_TARGET_OFFLOAD": "mandatory", "LIBOMPTARGET_VGPU": "1"} | variables
+        done = subprocess.run(command, cwd=self.folder, env=env, capture_output=True, text=True)
+        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        return done.stdout + done.stderr
 
 
 class SmallFork(TemporaryFolder):

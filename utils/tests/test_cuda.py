@@ -95,6 +95,11 @@ class FromImageToResult(MockDriver):
         done = self.run_on(90, LIBOMPTARGET_VGPU_CHECK="1")
         self.assertEqual((done.returncode, done.stderr, done.stdout), (0, "", PLUGIN_OUTPUT))
 
+    def test_address_sanitizer_finds_no_leak(self):
+        self.build("sm_90", "-fsanitize=address", sources=[ROOT / "utils/tests/inputs/debugged.c"])
+        done = self.run_on(90)
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+
     def test_without_lto(self):
         self.check("-fno-offload-lto")
         done = self.run_on(90, MOCK_SUMMARY="1")

@@ -1,11 +1,10 @@
 """The toolchain under the build tools that projects already use."""
 
 import os
-import shutil
-import subprocess
+import re
 
 from fork import debian
-from support import PROJECT, ROOT, TemporaryFolder
+from support import PROJECT, ROOT, Commands
 
 BIN = PROJECT.toolchain / "bin"
 EXAMPLES = ROOT / "examples"
@@ -13,13 +12,7 @@ FLAGS = ["-fopenmp", "--offload-arch=sm_90,gfx90a", "-fopenmp-target-jit"]
 VIRTUAL = ["-DWARPFOLD_OFFLOAD_ARCH=GFX90A", "-DWARPFOLD_VIRTUAL_GPU=ON"]
 
 
-class DropIn(TemporaryFolder):
-    def output(self, *command, status=0, **variables):
-        env = os.environ | {"OMP_TARGET_OFFLOAD": "mandatory", "LIBOMPTARGET_VGPU": "1"} | variables
-        done = subprocess.run(command, cwd=self.folder, env=env, capture_output=True, text=True)
-        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
-        return done.stdout + done.stderr
-
+class DropIn(Commands):
     def assert_offloads(self, *command, launches=1):
         statistics = self.folder / "launches.json"
         statistics.unlink(missing_ok=True)
@@ -57,23 +50,58 @@ class DropIn(TemporaryFolder):
         configure = ["cmake", "-GNinja", f"-DCMAKE_PREFIX_PATH={PROJECT.toolchain}", "-Bgcc"]
         self.assertIn("is not Warpfold's", self.output(*configure, status=1, CC="gcc"))
 
-    def test_make_and_ccache(self):
-        debian.install(["ccache", "make"])
-        shutil.copy(EXAMPLES / "dot.c", self.folder)
-        (self.folder / "Makefile").write_text("dot: dot.o\n")
-        flags = " ".join(FLAGS)
-        make = ["make", "-B", f"CC=ccache {BIN}/clang", f"CFLAGS=-MD {flags}", f"LDFLAGS={flags}"]
-        cache = {"CCACHE_DIR": str(self.folder / "cache"), "CCACHE_DEPEND": "1"}
-        self.output(*make, **cache)
-        self.output(*make, **cache)
-        self.assertIn("direct_cache_hit\t1", self.output("ccache", "--print-stats", **cache))
-        self.assert_offloads("./dot")
+    def write_program(self, device_value, header_value, host_value):
+        """A program that prints three values, of which the host's compiler sees only the last."""
+        files = {
+            "main.c": "#include <stdio.h>\n"
+            '#ifdef __AMDGCN__\n#include "device only.h"\n'
+            f"enum {{ Own = {device_value}, Host }};\n"
+            '#else\n#include "host.h"\nenum { Own, Included };\n#endif\n'
+            "int main(void) {\n  int X;\n#pragma omp target map(from : X)\n"
+            '  X = 10 * Own + Included;\n  printf("%d%d", X, Host);\n}\n',
+            "device only.h": f"enum {{ Included = {header_value} }};\n",
+            "host.h": f"enum {{ Host = {host_value} }};\n",
+        }
+        for name, text in files.items():
+            file = self.folder / name
+            if not file.exists() or file.read_text() != text:
+                file.write_text(text)
 
-        # The host's preprocessor never sees this edit.
-        for line, status in ("", 0), ("#error edited", 2):
-            text = f"#ifdef __AMDGCN__\n{line}\n#endif\nint main(void) {{ return 0; }}\n"
-            (self.folder / "dot.c").write_text(text)
-            self.output(*make, status=status, **cache)
+    def test_builds_are_never_stale(self):
+        debian.install(["ccache", "make"])
+        flags = "-fopenmp --offload-arch=gfx90a -fopenmp-target-jit"
+        (self.folder / "Makefile").write_text(
+            f"CC = {BIN}/clang\nCFLAGS = -MMD -MP {flags}\nLDFLAGS = {flags}\n"
+            "main: main.o\n-include main.d\n"
+        )
+        (self.folder / "build.ninja").write_text(
+            f"rule cc\n  command = ccache {BIN}/clang {flags} -MD -MF $out.d -c $in -o $out\n"
+            "  depfile = $out.d\n  deps = gcc\n"
+            f"rule link\n  command = {BIN}/clang {flags} $in -o $out\n"
+            "build ninja.o: cc main.c\nbuild by-ninja: link ninja.o\n"
+        )
+        # Without this, ccache would not trust files so new, and never try its direct mode.
+        cache = {"CCACHE_SLOPPINESS": "include_file_ctime,include_file_mtime"}
+        direct = cache | {"CCACHE_DIR": str(self.folder / "direct")}
+        depend = cache | {"CCACHE_DIR": str(self.folder / "depend"), "CCACHE_DEPEND": "1"}
+        compile_cached = ["ccache", BIN / "clang", *flags.split(), "-c", "main.c", "-o", "cached.o"]
+        for values in "111", "211", "221", "222":
+            self.write_program(*values)
+            self.output("make")
+            self.output("ninja", **depend)
+            for _ in range(2):
+                self.output(*compile_cached, **direct)
+            self.output(BIN / "clang", *flags.split(), "cached.o", "-o", "cached")
+            for program in "./main", "./by-ninja", "./cached":
+                self.assertEqual(self.output(program), values, program)
+        self.assertIn("direct_cache_hit\t4", self.output("ccache", "--print-stats", **direct))
+
+    def test_machine_code_loads_only_the_runtimes(self):
+        self.output(BIN / "clang", "-fopenmp", "--offload-arch=gfx90a", EXAMPLES / "dot.c")
+        settings = {"LIBOMPTARGET_VGPU": "0", "OMP_TARGET_OFFLOAD": "default", "LD_DEBUG": "libs"}
+        loaded = re.findall(r"calling init: .*/(lib[^/]*?)\.so", self.output("./a.out", **settings))
+        system = {"libc", "libm", "libgcc_s", "libstdc++"}
+        self.assertEqual(set(loaded) - system, {"libomp", "libomptarget"})
 
     def test_mpi(self):
         debian.install(["libopenmpi-dev", "openmpi-bin"])

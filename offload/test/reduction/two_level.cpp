@@ -8,7 +8,7 @@
 // REQUIRES: gpu
 // CHECK: {{^[1-9][0-9]*}} checks, 0 failed
 
-// PLAN:      10 The kernel does not fork: all threads of a team run the code
+// PLAN:      11 The kernel does not fork: all threads of a team run the code
 // PLAN-NEXT: 1 The kernel forks: line {{[0-9]+}} has an atomic or volatile read
 // PLAN-NOT:  The kernel
 
@@ -168,6 +168,21 @@ CASE(splitDirectives) {
   D.Total = Sum;
 }
 
+int Counter, Threes;
+#pragma omp declare target(Counter, Threes)
+
+/// One thread stores the counter, before the loop and at the end of each round.
+CASE(countInMemory) {
+#pragma omp target if (OnDevice) map(D) thread_limit(Threads)
+  {
+    COLUMNS() D.A[C] += 1;
+    for (Counter = 0; Counter < Columns; ++Counter)
+      if (D.A[Counter] == 3)
+        ++Threes;
+    D.Total = Threes;
+  }
+}
+
 CASE(takeTicket) {
   ROWS() {
     double Ticket = 0;
@@ -183,7 +198,8 @@ int main() {
   for (auto *Case : {subtractLargest, reduceAtBothLevels,
                      reduceWithOtherOperators, reverseThroughScratch,
                      oneThreadWrites, iterateUntilDone, updateAtomically,
-                     shareWithinRegion, setICV, splitDirectives, takeTicket}) {
+                     shareWithinRegion, setICV, splitDirectives, countInMemory,
+                     takeTicket}) {
     ++Number;
     for (const Shape S : {Shape{5, 1100, 32}, Shape{3, 1099, 128},
                           Shape{4, 45, 70}, Shape{2, 0, 64}, Shape{1, 3, 1}}) {

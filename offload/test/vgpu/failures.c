@@ -32,7 +32,7 @@ static void runOn(char Case) {
   // VARIABLE: 'DefinedNowhere' is not defined in the device code
   if (Case == 'v')
     ++DefinedNowhere;
-  // TRAP: virtual GPU: kernel __omp_offloading_{{.*}}: team 0, thread 35: {{.*}}trap
+  // TRAP: virtual GPU: kernel {{.*}} (line {{[0-9]+}}): team 0, thread 35: {{.*}}trap
   if (Case == 't' && omp_get_thread_num() == 35)
     __builtin_trap();
 #endif

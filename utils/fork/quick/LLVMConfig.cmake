@@ -7,6 +7,15 @@ set(LLVM_BINARY_DIR ${CMAKE_INSTALL_PREFIX})
 set(LLVM_LIBRARY_DIR ${CMAKE_INSTALL_PREFIX}/lib)
 set(LLVM_TOOLS_BINARY_DIR ${CMAKE_INSTALL_PREFIX}/bin)
 
+# libomptarget links some of LLVM statically, and needs the series in it.
+foreach(archive IN LISTS PATCHED_ARCHIVES)
+  if(archive MATCHES "/lib(LLVM[^/]*)\\.a$")
+    get_target_property(build_type ${CMAKE_MATCH_1} IMPORTED_CONFIGURATIONS)
+    set_target_properties(${CMAKE_MATCH_1} PROPERTIES
+      IMPORTED_LOCATION_${build_type} ${archive})
+  endif()
+endforeach()
+
 if(NOT TARGET clang)
   # The test targets depend on it.
   add_executable(clang IMPORTED GLOBAL)

@@ -33,5 +33,5 @@ def build(project: Project, *, fortran: bool = True, assertions: bool = False) -
     say("building the compilers")
     targets = [] if fortran else [WITHOUT_FORTRAN]
     show([*ninja, "-C", graph.folder, *targets], "the compilers did not build")
-    runtimes.build(project, ninja, assertions=assertions)
+    runtimes.build(project, ninja, sorted(graph.patched.values()), assertions=assertions)
     say(f"the toolchain is in {project.toolchain}")

@@ -76,6 +76,8 @@ class Graph:
         self._version = version
         self._replaced = write_overlay(project, changes, self.folder, version)
         self._edges: dict[Path, str] = {}
+        # Once rendered: the static libraries that hold changed code, by name.
+        self.patched: dict[str, Path] = {}
 
     def _edge(
         self,
@@ -205,13 +207,13 @@ class Graph:
         tools = {product.folder for product in binaries}
         changed = {str(Path(source).parent) for source in self._changes.sources}
         sources = sorted({*self._changes.sources, _VERSION_SOURCE})
-        patched = self._archives(
+        self.patched = self._archives(
             [source for source in sources if str(Path(source).parent) not in tools],
             {archive for product in binaries for archive in product.archives},
         )
         for product in binaries:
-            if product.folder in changed or patched.keys() & set(product.archives):
-                self._link(product, patched)
+            if product.folder in changed or self.patched.keys() & set(product.archives):
+                self._link(product, self.patched)
             else:
                 self._copy(product.path)
         for alias, target in ALIASES.items():

@@ -15,7 +15,7 @@ def folder(project: Project) -> Path:
     return project.build / "runtimes"
 
 
-def _options(project: Project, assertions: bool) -> dict[str, str | Path]:
+def _options(project: Project, patched: list[Path], assertions: bool) -> dict[str, str | Path]:
     stock = project.stock / "bin"
     # libomp puts its headers among the toolchain's, and expects the compiler to look there.
     resources = f"-resource-dir={project.toolchain}/lib/clang/{project.major}"
@@ -23,6 +23,9 @@ def _options(project: Project, assertions: bool) -> dict[str, str | Path]:
         "LLVM_ENABLE_RUNTIMES": "openmp;offload",
         "LLVM_DIR": Path(__file__).parent,
         "STOCK_PREFIX": project.stock,
+        "PATCHED_ARCHIVES": ";".join(map(str, patched)),
+        # Debian's libffi.a does not fit a shared library.
+        "FFI_STATIC_LIBRARIES": "/usr/lib/x86_64-linux-gnu/libffi_pic.a",
         "PACKAGE_VERSION": project.version,
         "LLVM_VERSION_MAJOR": project.major,
         "LLVM_ENABLE_PER_TARGET_RUNTIME_DIR": "OFF",
@@ -52,9 +55,10 @@ def _options(project: Project, assertions: bool) -> dict[str, str | Path]:
     }
 
 
-def build(project: Project, ninja: list[str], *, assertions: bool) -> None:
+def build(project: Project, ninja: list[str], patched: list[Path], *, assertions: bool) -> None:
     binary = folder(project)
-    options = [f"-D{name}={value}" for name, value in _options(project, assertions).items()]
+    values = _options(project, patched, assertions)
+    options = [f"-D{name}={value}" for name, value in values.items()]
     configured, installed = binary / "configured.json", binary / "installed"
     wanted = json.dumps(options).encode()
     # A toolchain folder that was deleted also lost the headers that configuring writes.

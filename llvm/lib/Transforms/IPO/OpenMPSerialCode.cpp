@@ -97,13 +97,24 @@ public:
       if (NeedBarrier.contains(I))
         emitPrimitive(B, Primitive::BlockBarrier);
       if (Own & GuardedWrite)
-        I->moveBefore(SplitBlockAndInsertIfThen(
-            B.CreateIsNull(emitPrimitive(B, Primitive::ThreadId)), I,
-            /*Unreachable=*/false));
+        guard(*I);
     }
   }
 
 private:
+  static void guard(Instruction &Write) {
+    IRBuilder<> B(&Write);
+    Instruction *Then = SplitBlockAndInsertIfThen(
+        B.CreateIsNull(emitPrimitive(B, Primitive::ThreadId)), &Write,
+        /*Unreachable=*/false);
+    // Keep the place where thread 0 meets the others again. If a guard at the
+    // end of a loop merged with one before it, the others would get a back edge
+    // of their own, and an AMD wave would take that for ever without thread 0.
+    B.SetInsertPoint(&Write);
+    B.CreateIntrinsic(Intrinsic::sideeffect, {}, {})->setConvergent();
+    Write.moveBefore(Then);
+  }
+
   /// \p Write is the kind of the writes where \p I is.
   Accesses describe(const Instruction &I, Accesses Write) const {
     auto Unless = [&](const Value *Address, Accesses Kind) -> Accesses {

@@ -32,6 +32,7 @@ declare void @unknown()
 ; CHECK-NEXT:    [[THREAD:%.*]] = call i32 @__kmpc_gpu_thread_id()
 ; CHECK-NEXT:    icmp eq i32 [[THREAD]], 0
 ; CHECK:         store i32 %result, ptr %out
+; CHECK:         call void @llvm.sideeffect()
 ; CHECK-NOT:     @__kmpc_target_deinit
 define void @flat(ptr %launch, ptr noalias %out) "kernel" {
 entry:

@@ -9,26 +9,18 @@
 #ifndef OFFLOAD_PLUGINS_NEXTGEN_COMMON_INCLUDE_JITTARGETS_H
 #define OFFLOAD_PLUGINS_NEXTGEN_COMMON_INCLUDE_JITTARGETS_H
 
-#include "llvm/IR/Module.h"
 #include "llvm/Support/Error.h"
-#include "llvm/TargetParser/Triple.h"
 
 #include <string>
 
 namespace llvm::omp::target {
 
-/// Register the GPU back end for \p TT with LLVM, if it was built.
-void registerBackEnd(const Triple &TT);
-
-/// The attribute \p Name, such as "target-cpu", as the code of \p M has it.
-StringRef getTargetAttribute(const Module &M, StringRef Name);
-
-/// The processor that \p Bitcode was compiled for. Empty if it names none.
-Expected<std::string> getBitcodeProcessor(StringRef Bitcode);
-
 /// Whether IR for \p Processor can be compiled for the GPU \p Device. It may
 /// have any instruction of that processor in it, and the size of its waves.
 bool canJITFor(StringRef Processor, StringRef Device);
+
+/// The folder that holds libomptarget.
+std::string getRuntimeFolder();
 
 /// The path of ptxas or lld, which makes a loadable image of the JIT's output.
 Expected<std::string> findJITTool(StringRef Name);

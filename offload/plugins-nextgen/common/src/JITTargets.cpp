@@ -8,53 +8,15 @@
 
 #include "JITTargets.h"
 
-#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/NVPTXProcessors.h"
 
 #include <dlfcn.h>
 
 using namespace llvm;
-
-void omp::target::registerBackEnd(const Triple &TT) {
-#ifdef LIBOMPTARGET_JIT_NVPTX
-  if (TT.isNVPTX()) {
-    LLVMInitializeNVPTXTargetInfo();
-    LLVMInitializeNVPTXTarget();
-    LLVMInitializeNVPTXTargetMC();
-    LLVMInitializeNVPTXAsmPrinter();
-  }
-#endif
-#ifdef LIBOMPTARGET_JIT_AMDGPU
-  if (TT.isAMDGPU()) {
-    LLVMInitializeAMDGPUTargetInfo();
-    LLVMInitializeAMDGPUTarget();
-    LLVMInitializeAMDGPUTargetMC();
-    LLVMInitializeAMDGPUAsmPrinter();
-  }
-#endif
-}
-
-StringRef omp::target::getTargetAttribute(const Module &M, StringRef Name) {
-  // Ask any function that names a processor. A kernel need not: Flang leaves
-  // the attribute off some, and libraries such as DeviceRTL have it nowhere.
-  for (const Function &F : M)
-    if (F.hasFnAttribute("target-cpu"))
-      return F.getFnAttribute(Name).getValueAsString();
-  return "";
-}
-
-Expected<std::string> omp::target::getBitcodeProcessor(StringRef Bitcode) {
-  LLVMContext Context;
-  auto M = getLazyBitcodeModule(MemoryBufferRef(Bitcode, ""), Context,
-                                /*ShouldLazyLoadMetadata=*/true);
-  if (!M)
-    return M.takeError();
-  return getTargetAttribute(**M, "target-cpu").str();
-}
 
 bool omp::target::canJITFor(StringRef Processor, StringRef Device) {
   Processor = NVPTX::getPTXProcessor(Processor);
@@ -67,13 +29,18 @@ bool omp::target::canJITFor(StringRef Processor, StringRef Device) {
   return Processor.ends_with("a") ? Present == Needed : Present >= Needed;
 }
 
+std::string omp::target::getRuntimeFolder() {
+  Dl_info Library = {};
+  dladdr(reinterpret_cast<const void *>(getRuntimeFolder), &Library);
+  SmallString<128> Path;
+  sys::fs::real_path(Library.dli_fname, Path);
+  return sys::path::parent_path(Path).str();
+}
+
 Expected<std::string> omp::target::findJITTool(StringRef Name) {
   // Look first in the toolchain that holds this library, whose lld is of the
   // same release as the back end that the JIT runs.
-  Dl_info Library = {};
-  dladdr(reinterpret_cast<const void *>(findJITTool), &Library);
-  const std::string Own =
-      (sys::path::parent_path(Library.dli_fname) + "/../bin").str();
+  const std::string Own = getRuntimeFolder() + "/../bin";
   if (auto Path = sys::findProgramByName(Name, {Own}))
     return *Path;
   if (auto Path = sys::findProgramByName(Name))

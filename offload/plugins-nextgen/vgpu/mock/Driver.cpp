@@ -23,7 +23,6 @@
 #include "Cubin.h"
 #include "Device.h"
 #include "Streams.h"
-#include "check/MemoryMap.h"
 #include "machine/Limits.h"
 #include "ptx/Reader.h"
 
@@ -31,7 +30,6 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/SaveAndRestore.h"
 
-#include <cstring>
 #include <list>
 
 using namespace llvm;
@@ -62,7 +60,9 @@ struct Context {
   const Options Settings =
       ExitOnError("mock CUDA: ")(Options::forEnabledDevice());
   MemoryMap Memory;
-  Device GPU{Settings, GPUKind(), Memory};
+  const Suppressions Ignored =
+      ExitOnError("mock CUDA: ")(Suppressions::read(Settings.SuppressionsFile));
+  Device GPU{Settings, GPUKind(), Memory, Ignored};
 
   /// Held during each call, and so while kernels run.
   std::mutex Mutex;
@@ -117,7 +117,7 @@ static Status report(Error Err, Status Code) {
   return Code;
 }
 
-static Status allocate(void **Address, size_t Size, Device::Place Where) {
+static Status allocate(void **Address, size_t Size, Place Where) {
   return inContext([&](Context &C) {
     *Address = C.GPU.allocate(Size, Where);
     if (!*Address)
@@ -136,11 +136,11 @@ static Status copy(void *To, const void *From, size_t Size, Stream &S,
     const bool IsPageable = OnHost && !C.GPU.isHostMemory(OnHost);
     if (IsPageable && OnHost == From)
       S.enqueue(
-          [To, Bytes = std::string(static_cast<const char *>(From), Size)] {
-            Bytes.copy(static_cast<char *>(To), Bytes.size());
+          [&C, To, Bytes = std::string(static_cast<const char *>(From), Size)] {
+            C.GPU.copy(To, Bytes.data(), Bytes.size());
           });
     else
-      S.enqueue([=] { std::memmove(To, From, Size); });
+      S.enqueue([=, &C] { C.GPU.copy(To, From, Size); });
     if (IsPageable && OnHost == To)
       S.drain();
     return Success;
@@ -218,13 +218,13 @@ Status cuCtxSetLimit(int Limit, size_t Value) {
 // Memory.
 
 Status cuMemAlloc_v2(void **Address, size_t Size) {
-  return allocate(Address, Size, Device::Place::Device);
+  return allocate(Address, Size, Place::Device);
 }
 Status cuMemAllocHost_v2(void **Address, size_t Size) {
-  return allocate(Address, Size, Device::Place::Pinned);
+  return allocate(Address, Size, Place::Pinned);
 }
 Status cuMemAllocManaged(void **Address, size_t Size, unsigned) {
-  return allocate(Address, Size, Device::Place::Managed);
+  return allocate(Address, Size, Place::Managed);
 }
 
 Status cuMemFree_v2(void *Address) {
@@ -259,8 +259,8 @@ Status cuStreamDestroy_v2(Stream *) { return Success; }
 
 Status cuStreamWriteValue32_v2(Stream *S, uint32_t *Word, uint32_t Value,
                                unsigned) {
-  return inContext([&](Context &) {
-    S->enqueue([=] { *Word = Value; });
+  return inContext([&](Context &C) {
+    S->enqueue([=, &C] { C.GPU.copy(Word, &Value, sizeof(Value)); });
     return Success;
   });
 }

@@ -8,12 +8,13 @@
 
 #include "Device.h"
 #include "check/Checker.h"
-#include "check/MemoryMap.h"
 #include "machine/Limits.h"
 #include "machine/Machine.h"
+#include "machine/Names.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/Threading.h"
 
 #include <cstdlib>
 #include <cstring>
@@ -32,9 +33,17 @@ static constexpr uint64_t Slack = 16 << 10;
 static constexpr uint64_t HeapGranule = 16;
 
 // The default heaps are those of the CUDA driver and of the AMDGPU plugin.
-Device::Device(const Options &Settings, const GPUKind &Kind, MemoryMap &Memory)
+Device::Device(const Options &Settings, const GPUKind &Kind, MemoryMap &Memory,
+               const Suppressions &Ignored)
     : HeapSize(uint64_t(Kind.IsAMDGPU ? 512 : 8) << 20), Settings(Settings),
-      Kind(Kind), Memory(Memory) {}
+      Kind(Kind), Memory(Memory), Ignored(Ignored) {}
+
+Device::~Device() {
+  while (!Allocations.empty()) {
+    const auto [Address, Block] = *Allocations.begin();
+    free(const_cast<char *>(Address), Block.Where == Place::Heap);
+  }
+}
 
 /// By default as many as an H100 or one die of an MI250X has, so that kernels
 /// get the grids that they would get there.
@@ -68,8 +77,8 @@ std::pair<uint64_t &, uint64_t> Device::getBudget(Place Where) {
   return {DeviceBytes, Settings.MemorySize.value_or(UINT64_MAX)};
 }
 
-static uint64_t getCost(uint64_t Size, Device::Place Where) {
-  return Where == Device::Place::Heap ? alignTo(Size, HeapGranule) : Size;
+static uint64_t getCost(uint64_t Size, Place Where) {
+  return Where == Place::Heap ? alignTo(Size, HeapGranule) : Size;
 }
 
 void *Device::allocate(uint64_t Size, Place Where) {
@@ -81,7 +90,9 @@ void *Device::allocate(uint64_t Size, Place Where) {
     return nullptr;
   void *Address = nullptr;
   if (Settings.Check)
-    Address = Memory.allocate(Size, IsInHeap ? Origin::Kernel : Origin::Host);
+    Address =
+        Memory.allocate(Size, IsInHeap ? Origin::Kernel : Origin::Host,
+                        /*TracksWrites=*/IsInHeap || Where == Place::Device);
   else if (IsInHeap)
     Address = std::malloc(Size);
   else if (posix_memalign(&Address, AllocationAlignment,
@@ -114,6 +125,12 @@ std::optional<uint64_t> Device::free(void *Address, bool IsInHeap) {
   return Size;
 }
 
+void Device::copy(void *To, const void *From, uint64_t Size) {
+  if (Settings.Check)
+    Memory.copy(static_cast<char *>(To), static_cast<const char *>(From), Size);
+  std::memmove(To, From, Size);
+}
+
 bool Device::isHostMemory(const void *Address) const {
   const auto *Byte = static_cast<const char *>(Address);
   const std::lock_guard<std::mutex> Lock(Mutex);
@@ -133,14 +150,34 @@ Expected<std::unique_ptr<Arena>> Device::takeArena() {
   return IdleArenas.pop_back_val();
 }
 
+/// On one core, a launch does the same each time: that is what a seed promises,
+/// and what counts, printed lines and a debugger need.
+unsigned Device::getNumCores(const Launch &Request) const {
+  if (Settings.Seed || !Settings.StatisticsFile.empty() ||
+      Settings.IsDebugged || Request.Code.MayPrint)
+    return 1;
+  return hardware_concurrency().compute_thread_count();
+}
+
+Expected<Counts> Device::runIn(Arena &Stacks, const Launch &Request) {
+  if (!Settings.Check)
+    return Grid(Request, Stacks, getNumCores(Request)).run();
+  Grid Whole(Request, Stacks);
+  Machine Running(Whole);
+  return Checker(Running, Memory, Ignored, FindingLog::ofProcess()).run();
+}
+
 Expected<Counts> Device::run(const Image &Code, Launch Request) {
   auto Fail = [&](Error Err) {
-    return createStringError("virtual GPU: kernel " + Request.Name + ": " +
+    return createStringError("virtual GPU: kernel " +
+                             getSourceName(Request.Name) + ": " +
                              toString(std::move(Err)));
   };
   Request.Kind = Kind;
   Request.Owner = this;
   Request.Seed = Settings.Seed;
+  Request.IsDebugged = Settings.IsDebugged;
+  Request.Variables = Code.getGlobals().getVariables();
   if (Error Err = checkLimits(Request))
     return Fail(std::move(Err));
   Request.SharedSize += Code.getGlobals().getSharedSize();
@@ -150,11 +187,7 @@ Expected<Counts> Device::run(const Image &Code, Launch Request) {
   auto Stacks = takeArena();
   if (!Stacks)
     return Stacks.takeError();
-  Machine Running(Request, **Stacks);
-  std::optional<Checker> Check;
-  if (Settings.Check)
-    Check.emplace(Running, Memory, FindingLog::ofProcess());
-  Expected<Counts> Result = Running.run(Check ? &*Check : nullptr);
+  Expected<Counts> Result = runIn(**Stacks, Request);
   const std::lock_guard<std::mutex> Lock(Mutex);
   IdleArenas.push_back(std::move(*Stacks));
   if (!Result)

@@ -11,6 +11,8 @@
 
 #include "Image.h"
 #include "Options.h"
+#include "check/MemoryMap.h"
+#include "check/Suppressions.h"
 #include "machine/Arena.h"
 #include "machine/Launch.h"
 
@@ -25,7 +27,9 @@ namespace llvm::omp::target::vgpu {
 class Device final : public DeviceMemory {
 public:
   /// \p Memory is shared with the other devices.
-  Device(const Options &Settings, const GPUKind &Kind, MemoryMap &Memory);
+  Device(const Options &Settings, const GPUKind &Kind, MemoryMap &Memory,
+         const Suppressions &Ignored);
+  ~Device();
 
   const GPUKind &getKind() const { return Kind; }
 
@@ -36,22 +40,13 @@ public:
   /// Load the image that \p Read makes. It lives as long as the device.
   Expected<Image &> load(Image::Reader Read);
 
-  /// Where a block of memory is.
-  enum class Place {
-    Device,
-    /// Host memory that the device can reach.
-    Pinned,
-    /// Managed memory: the host and the device can both reach it, and it counts
-    /// toward the device's size.
-    Managed,
-    /// In the heap, which `malloc` in a kernel of NVIDIA's takes from.
-    Heap,
-  };
-
   /// Return null if there is no room.
   void *allocate(uint64_t Size, Place Where);
   /// Return the block's size, or nothing if there is no such block.
   std::optional<uint64_t> free(void *Address, bool IsInHeap = false);
+
+  /// Either side may be the host's.
+  void copy(void *To, const void *From, uint64_t Size);
 
   void *allocateInHeap(uint64_t Size) override {
     return allocate(Size, Place::Heap);
@@ -80,10 +75,13 @@ private:
   /// The count that a block in \p Where adds to, and the limit of that.
   std::pair<uint64_t &, uint64_t> getBudget(Place Where);
   Expected<std::unique_ptr<Arena>> takeArena();
+  unsigned getNumCores(const Launch &Request) const;
+  Expected<Counts> runIn(Arena &Stacks, const Launch &Request);
 
   const Options &Settings;
   const GPUKind Kind;
   MemoryMap &Memory;
+  const Suppressions &Ignored;
 
   mutable std::mutex Mutex;
   SmallVector<std::unique_ptr<Image>> Images;

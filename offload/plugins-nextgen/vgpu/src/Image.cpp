@@ -12,27 +12,26 @@
 //===----------------------------------------------------------------------===//
 
 #include "Image.h"
+#include "HostJIT.h"
 #include "ir/Conventions.h"
 #include "ir/Values.h"
+#include "lower/Debugging.h"
 #include "lower/Instrument.h"
 #include "lower/Lowering.h"
 #include "ptx/Reader.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
-#include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/SourceMgr.h"
-#include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/TargetParser.h"
 #include "llvm/Transforms/IPO/ExpandVariadics.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
 
 #include <cstring>
 #include <map>
-#include <mutex>
 
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
@@ -125,6 +124,7 @@ static void makeHostFunction(Function &F) {
 
 void Image::describeKernels(Module &M, ArrayRef<Function *> Kernels) {
   const auto SharedSizes = getStaticSharedSizes(M);
+  const auto Printers = findPrinters(M);
   for (const Function *F : Kernels) {
     Kernel &Description = Entries[F->getName()];
     Description.NumParameters = F->arg_size();
@@ -134,6 +134,7 @@ void Image::describeKernels(Module &M, ArrayRef<Function *> Kernels) {
     Description.MaxThreads = getMaxThreads(*F);
     Description.StaticSharedSize = SharedSizes.lookup(F);
     Description.IsFromPTX = F->hasFnAttribute(FromPTXAttribute);
+    Description.MayPrint = Printers.contains(F);
   }
 }
 
@@ -172,6 +173,9 @@ Error Image::lower(Module &M, const GPUKind &Kind, const Options &Settings) {
   const bool Counts = !Settings.StatisticsFile.empty();
   if (Counts)
     countInstructions(M);
+  std::optional<DebugInfoKeeper> DebugInfo;
+  if (Settings.IsDebugged && !M.debug_compile_units().empty())
+    DebugInfo.emplace(M);
   if (Error Err = Variables.extractFrom(M))
     return Err;
   expandMemoryIntrinsics(M);
@@ -185,9 +189,11 @@ Error Image::lower(Module &M, const GPUKind &Kind, const Options &Settings) {
   lowerOperations(M, Kind);
   guardAccesses(M, Kind);
 
-  StripDebugInfo(M);
+  if (!DebugInfo)
+    StripDebugInfo(M);
   for (NamedMDNode &Node : make_early_inc_range(M.named_metadata()))
-    Node.eraseFromParent();
+    if (Node.getName() != "llvm.dbg.cu")
+      Node.eraseFromParent();
   const SmallVector<Function *> Functions(make_pointer_range(M));
   for (const StringRef Name : Entries.keys())
     addEntry(*M.getFunction(Name));
@@ -197,6 +203,8 @@ Error Image::lower(Module &M, const GPUKind &Kind, const Options &Settings) {
     makeHostFunction(*F);
     F->setName((FunctionPrefix + F->getName()).str());
   }
+  if (DebugInfo)
+    DebugInfo->adapt(M, Variables.getVariables());
   M.setDataLayout(JIT->getDataLayout());
   M.setTargetTriple(JIT->getTargetTriple().str());
   return Error::success();
@@ -220,44 +228,6 @@ static Error verify(const Module &M, const Twine &Failure) {
   if (verifyModule(M, &OS, &HasBrokenDebugInfo))
     return createStringError(Failure + ": " + Problems);
   return Error::success();
-}
-
-/// The x86 back end calls this as __truncsfbf2 to round to bfloat, and libgcc
-/// 12 lacks it. The result is declared as float because the caller expects it
-/// in the low bits of an SSE register.
-static float truncateToBFloat(float X) {
-  APFloat Value(X);
-  bool IsInexact = false;
-  Value.convert(APFloat::BFloat(), APFloat::rmNearestTiesToEven, &IsInexact);
-  return bit_cast<float>(
-      static_cast<uint32_t>(Value.bitcastToAPInt().getZExtValue()));
-}
-
-static Expected<std::unique_ptr<orc::LLJIT>> createJIT(bool Check) {
-  static std::once_flag Initialized;
-  std::call_once(Initialized, [] {
-    InitializeNativeTarget();
-    InitializeNativeTargetAsmPrinter();
-  });
-  auto Host = orc::JITTargetMachineBuilder::detectHost();
-  if (!Host)
-    return Host.takeError();
-  // Instrumented code is large and spends its time in the checker's hooks, so
-  // optimizing it would cost more than it saves.
-  Host->setCodeGenOptLevel(Check ? CodeGenOptLevel::None
-                                 : CodeGenOptLevel::Less);
-  auto JIT = orc::LLJITBuilder()
-                 .setJITTargetMachineBuilder(std::move(*Host))
-                 .setPlatformSetUp(orc::setUpInactivePlatform)
-                 .create();
-  if (!JIT)
-    return JIT;
-  if (Error Err = (*JIT)->getMainJITDylib().define(
-          orc::absoluteSymbols({{(*JIT)->mangleAndIntern("__truncsfbf2"),
-                                 {orc::ExecutorAddr::fromPtr(truncateToBFloat),
-                                  JITSymbolFlags::Exported}}})))
-    return Err;
-  return JIT;
 }
 
 /// The variables of libomptarget's JIT can replace the module, and save it.
@@ -307,7 +277,7 @@ Expected<std::unique_ptr<Image>> Image::load(Reader Read, const GPUKind &Kind,
                                              const Options &Settings,
                                              MemoryMap *CheckedMemory) {
   std::unique_ptr<Image> Result(new Image(CheckedMemory));
-  if (Error Err = createJIT(CheckedMemory).moveInto(Result->JIT))
+  if (Error Err = createJIT(Settings).moveInto(Result->JIT))
     return Err;
   auto Context = std::make_unique<LLVMContext>();
   std::unique_ptr<Module> M;

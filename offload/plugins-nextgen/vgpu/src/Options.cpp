@@ -10,6 +10,7 @@
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
@@ -66,6 +67,11 @@ static Error readOutputFile(StringRef Name, std::string &Result) {
   return Error::success();
 }
 
+static bool isTraced() {
+  const auto Status = MemoryBuffer::getFileAsStream("/proc/self/status");
+  return Status && !(*Status)->getBuffer().contains("TracerPid:\t0\n");
+}
+
 Expected<Options> Options::fromEnvironment() {
   Options Result;
   if (Error Err = readSwitch("LIBOMPTARGET_VGPU", Result.Enabled))
@@ -103,6 +109,8 @@ Expected<Options> Options::forEnabledDevice() {
   if (Error Err = readSwitch("OMPX_APU_MAPS", Result.ZeroCopy))
     return Err;
   Result.ZeroCopy &= HasPageFaults;
+  Result.SuppressionsFile = getVariable("LIBOMPTARGET_VGPU_SUPPRESSIONS");
+  Result.IsDebugged = isTraced();
   Result.ReplacementModule = getVariable("LIBOMPTARGET_JIT_REPLACEMENT_MODULE");
   for (const char *Name : {"LIBOMPTARGET_JIT_PRE_OPT_IR_MODULE",
                            "LIBOMPTARGET_JIT_POST_OPT_IR_MODULE"})

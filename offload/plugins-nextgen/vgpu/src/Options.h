@@ -34,6 +34,10 @@ struct Options {
   std::string StatisticsFile;
   /// LIBOMPTARGET_VGPU_CHECK.
   bool Check = false;
+  /// The path in LIBOMPTARGET_VGPU_SUPPRESSIONS, or empty.
+  std::string SuppressionsFile;
+  /// Whether a debugger is attached to the process.
+  bool IsDebugged = false;
   /// LIBOMPTARGET_VGPU_DEVICES.
   unsigned NumDevices = 1;
   static constexpr unsigned MaxDevices = 16;

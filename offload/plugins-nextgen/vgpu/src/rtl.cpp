@@ -12,8 +12,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Device.h"
-#include "check/MemoryMap.h"
+#include "Interface.h"
+#include "machine/Arena.h"
 
 #include "GlobalHandler.h"
 #include "PluginInterface.h"
@@ -35,29 +35,31 @@ struct VGPUImageTy final : DeviceImageTy {
               const __tgt_device_image *Bitcode)
       : DeviceImageTy(Id, Device, Bitcode) {}
 
-  static vgpu::Image &of(DeviceImageTy &Image) {
+  static const vgpu::Image &of(DeviceImageTy &Image) {
     return *static_cast<VGPUImageTy &>(Image).Code;
   }
 
-  vgpu::Image *Code = nullptr;
+  const vgpu::Image *Code = nullptr;
 };
 
 class VGPUDeviceTy final : public GenericDeviceTy {
 public:
   VGPUDeviceTy(GenericPluginTy &Plugin, int32_t DeviceId, int32_t NumDevices,
                const vgpu::Options &Options, const vgpu::GPUKind &Kind,
-               vgpu::MemoryMap &Memory)
+               vgpu::SystemInterface &System)
       : GenericDeviceTy(Plugin, DeviceId, NumDevices, getGridValues(Kind)),
-        Options(Options), Kind(Kind),
-        CheckedMemory(Options.Check ? &Memory : nullptr),
-        GPU(Options, Kind, Memory) {
+        Options(Options), Kind(Kind), GPU(System.createDevice(Kind)) {
     // The AMDGPU plugin's default. That of the CUDA plugin is a fixed number.
     if (Kind.IsAMDGPU)
-      GridValues.GV_Default_Num_Teams = 4 * GPU.getNumProcessors();
+      GridValues.GV_Default_Num_Teams = 4 * GPU->getNumProcessors();
   }
 
-  static vgpu::Device &of(GenericDeviceTy &Device) {
-    return static_cast<VGPUDeviceTy &>(Device).GPU;
+  static vgpu::DeviceInterface &of(GenericDeviceTy &Device) {
+    return *static_cast<VGPUDeviceTy &>(Device).GPU;
+  }
+
+  static bool isAMDGPU(GenericDeviceTy &Device) {
+    return static_cast<VGPUDeviceTy &>(Device).Kind.IsAMDGPU;
   }
 
   /// Mark an operation as queued, though it is already complete. libomptarget
@@ -76,12 +78,9 @@ public:
   Expected<DeviceImageTy *> loadBinaryImpl(const __tgt_device_image *Bitcode,
                                            int32_t Id) override {
     auto Image = std::make_unique<VGPUImageTy>(Id, *this, Bitcode);
-    auto Code = GPU.load([&](LLVMContext &Context) {
-      return vgpu::readBitcode(Image->getMemoryBuffer(), Options, Context);
-    });
-    if (!Code)
-      return Code.takeError();
-    Image->Code = &*Code;
+    const StringRef Bytes = Image->getMemoryBuffer().getBuffer();
+    if (Error Err = GPU->load(Bytes).take().moveInto(Image->Code))
+      return Err;
     return Images.emplace_back(std::move(Image)).get();
   }
 
@@ -89,31 +88,41 @@ public:
 
   Error callGlobalConstructors(GenericPluginTy &,
                                DeviceImageTy &Image) override {
-    const vgpu::Image &Code = VGPUImageTy::of(Image);
-    return runEach(Code, Code.getConstructors());
+    return GPU->runConstructors(VGPUImageTy::of(Image)).takeError();
   }
 
   Error callGlobalDestructors(GenericPluginTy &,
                               DeviceImageTy &Image) override {
-    const vgpu::Image &Code = VGPUImageTy::of(Image);
-    return runEach(Code, Code.getDestructors());
+    return GPU->runDestructors(VGPUImageTy::of(Image)).takeError();
   }
 
   void *allocate(size_t Size, void *, TargetAllocTy Where) override {
-    using Place = vgpu::Device::Place;
+    using vgpu::Place;
     if (Where == TARGET_ALLOC_HOST)
-      return GPU.allocate(Size, Place::Pinned);
-    return GPU.allocate(Size, Where == TARGET_ALLOC_SHARED ? Place::Managed
-                                                           : Place::Device);
+      return GPU->allocate(Size, Place::Pinned);
+    return GPU->allocate(Size, Where == TARGET_ALLOC_SHARED ? Place::Managed
+                                                            : Place::Device);
   }
 
   int free(void *Memory, TargetAllocTy) override {
-    return !Memory || GPU.free(Memory) ? OFFLOAD_SUCCESS : OFFLOAD_FAIL;
+    return !Memory || GPU->free(Memory) ? OFFLOAD_SUCCESS : OFFLOAD_FAIL;
   }
 
   /// Under the checker, each allocation must reach the plugin. A pool of
   /// libomptarget's would hide where a block ends and when it is freed.
-  bool shouldPoolAllocations() const override { return !CheckedMemory; }
+  bool shouldPoolAllocations() const override { return !Options.Check; }
+
+  void nameMapping(void *Address, map_var_info_t Name) override {
+    if (!Options.Check)
+      return;
+    const SourceInfo Item(Name);
+    if (StringRef(Item.getName()) == "unknown")
+      return;
+    GPU->name(Address, Item.getName(),
+              Item.getLine() ? std::string(Item.getFilename()) + ":" +
+                                   std::to_string(Item.getLine())
+                             : "");
+  }
 
   bool useAutoZeroCopyImpl() override {
     return Kind.IsAMDGPU && Options.ZeroCopy;
@@ -137,16 +146,12 @@ public:
   }
 
   Expected<void *> dataLockImpl(void *Host, int64_t Size) override {
-    if (CheckedMemory)
-      CheckedMemory->add({static_cast<char *>(Host),
-                          static_cast<uint64_t>(Size), /*Margin=*/0,
-                          vgpu::Origin::Pinned, /*IsLive=*/true, /*Name=*/""});
+    GPU->pin(Host, Size);
     return Host;
   }
 
   Error dataUnlockImpl(void *Host) override {
-    if (CheckedMemory)
-      CheckedMemory->remove(static_cast<char *>(Host), vgpu::Origin::Pinned);
+    GPU->unpin(Host);
     return Error::success();
   }
 
@@ -229,12 +234,12 @@ private:
   }
 
   Error getDeviceHeapSize(uint64_t &Size) override {
-    Size = GPU.HeapSize;
+    Size = GPU->getHeapSize();
     return Error::success();
   }
 
   Error setDeviceHeapSize(uint64_t Size) override {
-    GPU.HeapSize = Size;
+    GPU->setHeapSize(Size);
     return Error::success();
   }
 
@@ -243,29 +248,13 @@ private:
 
   Error copy(void *To, const void *From, int64_t Size,
              AsyncInfoWrapperTy &AsyncInfo) {
-    GPU.countCopy();
-    std::memmove(To, From, Size);
+    GPU->copy(To, From, Size);
     return complete(AsyncInfo);
-  }
-
-  Error runEach(const vgpu::Image &Code, ArrayRef<std::string> Names) {
-    for (const std::string &Name : Names) {
-      auto Kernel = Code.findKernel(Name);
-      if (!Kernel)
-        return Kernel.takeError();
-      vgpu::Launch Request;
-      Request.Name = Name;
-      Request.Code = *Kernel;
-      if (Error Err = GPU.run(Code, Request).takeError())
-        return Err;
-    }
-    return Error::success();
   }
 
   const vgpu::Options &Options;
   const vgpu::GPUKind Kind;
-  vgpu::MemoryMap *const CheckedMemory;
-  vgpu::Device GPU;
+  const std::unique_ptr<vgpu::DeviceInterface> GPU;
   SmallVector<std::unique_ptr<VGPUImageTy>> Images;
 };
 
@@ -274,10 +263,13 @@ public:
   explicit VGPUKernelTy(const char *Name) : GenericKernelTy(Name) {}
 
   Error initImpl(GenericDeviceTy &Device, DeviceImageTy &Image) override {
-    if (Error Err = VGPUImageTy::of(Image).findKernel(getName()).moveInto(Code))
+    if (Error Err = VGPUDeviceTy::of(Device)
+                        .findKernel(VGPUImageTy::of(Image), getName())
+                        .take()
+                        .moveInto(Code))
       return Err;
     // Only the CUDA plugin asks its driver for the kernel's own limit.
-    if (!VGPUDeviceTy::of(Device).getKind().IsAMDGPU)
+    if (!VGPUDeviceTy::isAMDGPU(Device))
       MaxNumThreads = std::min(MaxNumThreads, Code.MaxThreads);
     return Error::success();
   }
@@ -301,8 +293,9 @@ public:
     Request.Threads = getDimensions(NumThreads, KernelArgs.ThreadLimit);
     Request.SharedSize =
         std::max(KernelArgs.DynCGroupMem, Device.getDynamicMemorySize());
-    if (Error Err = VGPUDeviceTy::of(Device).runAndRecord(
-            VGPUImageTy::of(getImage()), Request))
+    if (Error Err = VGPUDeviceTy::of(Device)
+                        .launch(VGPUImageTy::of(getImage()), Request)
+                        .takeError())
       return Err;
     return Device.complete(AsyncInfo);
   }
@@ -312,7 +305,7 @@ public:
   Error printLaunchInfoDetails(GenericDeviceTy &Device,
                                KernelArgsTy &KernelArgs, uint32_t NumThreads,
                                uint64_t NumBlocks) const override {
-    if (VGPUDeviceTy::of(Device).getKind().IsAMDGPU)
+    if (VGPUDeviceTy::isAMDGPU(Device))
       INFO(OMP_INFOTYPE_PLUGIN_KERNEL, Device.getDeviceId(),
            "#Args: %u Teams x Thrds: %4lux%4u (MaxFlatWorkGroupSize: %u)\n",
            KernelArgs.NumArgs, NumBlocks, NumThreads, Code.MaxThreads);
@@ -347,15 +340,18 @@ Expected<GenericKernelTy &> VGPUDeviceTy::constructKernel(const char *Name) {
 /// they are read from the memory into which they have been loaded.
 class VGPUGlobalHandlerTy final : public GenericGlobalHandlerTy {
 public:
-  bool isSymbolInImage(GenericDeviceTy &, DeviceImageTy &Image,
+  bool isSymbolInImage(GenericDeviceTy &Device, DeviceImageTy &Image,
                        StringRef Name) override {
-    return VGPUImageTy::of(Image).getGlobals().find(Name).has_value();
+    return VGPUDeviceTy::of(Device)
+        .findVariable(VGPUImageTy::of(Image), Name)
+        .has_value();
   }
 
-  Error getGlobalMetadataFromDevice(GenericDeviceTy &, DeviceImageTy &Image,
+  Error getGlobalMetadataFromDevice(GenericDeviceTy &Device,
+                                    DeviceImageTy &Image,
                                     GlobalTy &Global) override {
-    const auto Memory =
-        VGPUImageTy::of(Image).getGlobals().find(Global.getName());
+    const auto Memory = VGPUDeviceTy::of(Device).findVariable(
+        VGPUImageTy::of(Image), Global.getName());
     if (!Memory)
       return createStringError("the device code has no variable '" +
                                Global.getName() + "'");
@@ -379,8 +375,22 @@ public:
 
 class VGPUPluginTy final : public GenericPluginTy {
 public:
-  explicit VGPUPluginTy(vgpu::Options Options)
-      : GenericPluginTy(Triple::UnknownArch), Options(std::move(Options)) {}
+  VGPUPluginTy() : GenericPluginTy(Triple::UnknownArch) {}
+
+  /// Read the options, and load the rest of the virtual GPU if they ask for it.
+  Error configure() {
+    if (Error Err = vgpu::Options::fromEnvironment().moveInto(Options))
+      return Err;
+    if (!Options.Enabled)
+      return Error::success();
+    auto Library = loadLazyLibrary("libomptarget.vgpu.so", "OffloadVirtualGPU");
+    if (!Library)
+      return Library.takeError();
+    return static_cast<const vgpu::LibraryInterface *>(*Library)
+        ->Create(Options)
+        .take()
+        .moveInto(System);
+  }
 
   Expected<int32_t> initImpl() override {
     return Options.Enabled ? Options.NumDevices : 0;
@@ -392,11 +402,14 @@ public:
     if (Kind && Kind->IsAMDGPU && Options.ZeroCopy)
       requireUnifiedMemory();
     return new VGPUDeviceTy(Plugin, DeviceId, NumDevices, Options,
-                            Kind.value_or(vgpu::GPUKind()), Memory);
+                            Kind.value_or(vgpu::GPUKind()), *System);
   }
 
   bool isDataExchangable(int32_t, int32_t) override { return true; }
-  void requireUnifiedMemory() override { Memory.IsUnified = true; }
+  void requireUnifiedMemory() override {
+    if (System)
+      System->requireUnifiedMemory();
+  }
 
   GenericGlobalHandlerTy *createGlobalHandler() override {
     return new VGPUGlobalHandlerTy();
@@ -415,7 +428,7 @@ public:
   Expected<bool> checkBitcodeImage(StringRef Bitcode) const override {
     if (!Options.Enabled)
       return false;
-    auto Found = vgpu::identifyGPU(Bitcode);
+    auto Found = System->identifyGPU(Bitcode).take();
     if (!Found)
       return Found.takeError();
     if (!Kind)
@@ -434,8 +447,9 @@ public:
   }
 
 private:
-  const vgpu::Options Options;
-  vgpu::MemoryMap Memory;
+  vgpu::Options Options;
+  /// Null unless the virtual GPU is enabled.
+  std::unique_ptr<vgpu::SystemInterface> System;
   mutable std::optional<vgpu::GPUKind> Kind;
 };
 
@@ -443,10 +457,10 @@ private:
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" GenericPluginTy *createPlugin_vgpu() {
-  auto Options = vgpu::Options::fromEnvironment();
-  if (!Options) {
-    errs() << "omptarget error: " << toString(Options.takeError()) << '\n';
+  auto *Plugin = new VGPUPluginTy();
+  if (Error Err = Plugin->configure()) {
+    errs() << "omptarget error: " << toString(std::move(Err)) << '\n';
     std::_Exit(EXIT_FAILURE);
   }
-  return new VGPUPluginTy(std::move(*Options));
+  return Plugin;
 }

@@ -91,6 +91,29 @@ TEST_F(BoundsTest, FreedBlockIsInvalidAtOnce) {
             "  the address is at offset 0 of 16 bytes that have been freed\n");
 }
 
+TEST_F(BoundsTest, ReadNeedsEachElementWritten) {
+  char *Block = Map.allocate(200, Origin::Host, /*TracksWrites=*/true);
+  char *Copy = Map.allocate(200, Origin::Host, /*TracksWrites=*/true);
+  auto Read = [&](const char *Address, uint64_t Size, uint64_t Element) {
+    return summarize(1, 1, [&](unsigned, unsigned) {
+      Hooks::read(Address, Size, Element, line(1));
+    });
+  };
+  const std::array<char, 10> OnHost = {};
+  Map.copy(Block + 56, OnHost.data(), OnHost.size());
+  Map.copy(Copy, Block, 200);
+  for (const char *Start : {Block, Copy}) {
+    EXPECT_EQ(Read(Start + 56, 16, 8), "");
+    EXPECT_EQ(Read(Start + 56, 16, 4), "read of uninitialized memory");
+    EXPECT_EQ(Read(Start + 48, 8, 8), "read of uninitialized memory");
+    EXPECT_EQ(Read(Start + 48, 8, 0), "");
+  }
+  EXPECT_EQ(run(1, 1, [&](unsigned, unsigned) { write(Block + 48, 8); }), "");
+  EXPECT_EQ(Read(Block + 48, 8, 1), "");
+  Map.free(Block, Origin::Host);
+  Map.free(Copy, Origin::Host);
+}
+
 TEST_F(BoundsTest, FreeNeedsBlockFromMalloc) {
   EXPECT_EQ(summarize(1, 1, [&](unsigned, unsigned) { ops::deallocate(Data); }),
             "invalid access");

@@ -8,16 +8,16 @@ add_executable(omptarget.vgpu.unittests
   HappensBeforeTest.cpp
   Main.cpp
   MemoryMapTest.cpp
+  NamesTest.cpp
   RacesTest.cpp
   ShufflesTest.cpp
+  SuppressionsTest.cpp
   ${gtest}/src/gtest-all.cc
 )
 llvm_update_compile_flags(omptarget.vgpu.unittests)
-target_include_directories(omptarget.vgpu.unittests PRIVATE
-  ../src ${LIBOMPTARGET_LLVM_INCLUDE_DIRS})
 target_include_directories(omptarget.vgpu.unittests SYSTEM PRIVATE
   ${gtest} ${gtest}/include)
-target_link_libraries(omptarget.vgpu.unittests PRIVATE omptarget.rtl.vgpu)
+target_link_libraries(omptarget.vgpu.unittests PRIVATE omptarget.vgpu.core)
 # Each test registers itself from a global constructor.
 target_compile_options(omptarget.vgpu.unittests PRIVATE -Wno-global-constructors)
 

@@ -8,8 +8,7 @@
 //
 // The real machine runs the lambda in each thread, and the lambda calls the
 // hooks that Instrument.cpp would have put into device code. So these tests
-// need no compiler. The accesses are only announced to the checker, and never
-// made.
+// need no compiler.
 //
 //===----------------------------------------------------------------------===//
 
@@ -55,9 +54,9 @@ protected:
     std::string Text;
     raw_string_ostream OS(Text);
     FindingLog Log(OS);
-    Machine M(Request, *Stacks);
-    Checker Check(M, Map, Log);
-    logAllUnhandledErrors(M.run(&Check).takeError(), OS);
+    Grid Whole(Request, *Stacks);
+    Machine M(Whole);
+    logAllUnhandledErrors(Checker(M, Map, Ignored, Log).run().takeError(), OS);
     Request.Arguments = nullptr;
     return Text;
   }
@@ -76,15 +75,17 @@ protected:
   }
 
   static Site line(unsigned Number) {
-    return getSite("at k.c:" + std::to_string(Number), /*HasLine=*/true);
+    return getSite(SourceFrame{"k", "k.c", Number});
   }
 
   static void read(const char *Address, uint64_t Size = 4, unsigned Line = 1) {
-    Hooks::read(Address, Size, line(Line));
+    Hooks::read(Address, Size, /*Element=*/Size, line(Line));
   }
 
-  static void write(const char *Address, uint64_t Size = 4, unsigned Line = 2) {
+  /// A write that changes the first byte.
+  static void write(char *Address, uint64_t Size = 4, unsigned Line = 2) {
     Hooks::write(Address, Size, line(Line));
+    ++*Address;
   }
 
   /// Add \p Amount to a byte atomically, and return what it held before.
@@ -109,6 +110,7 @@ protected:
 
   Launch Request;
   MemoryMap Map;
+  Suppressions Ignored;
   /// Global memory, as if the host had mapped it.
   char *const Data = Map.allocate(DataSize, Origin::Host);
 

@@ -22,7 +22,37 @@ TEST_F(RacesTest, ReportsBothAccessesOnce) {
       run(1, 64, [&](unsigned, unsigned Id) { Id ? read(Data) : write(Data); }),
       "virtual GPU: data race in kernel k\n"
       "  read of 4 bytes of global memory by team 0, thread 1 at k.c:1\n"
-      "  earlier write by team 0, thread 0 at k.c:2\n");
+      "  earlier write by team 0, thread 0 at k.c:2\n"
+      "  the address is at offset 0 of 8192 bytes that are mapped or "
+      "allocated\n");
+}
+
+TEST_F(RacesTest, WritesOfOneValueAreAKindOfTheirOwn) {
+  auto Run = [&](unsigned FirstToDiffer) {
+    return summarize(1, 8, [&](unsigned, unsigned Id) {
+      Hooks::write(Data, 1, line(2));
+      *Data = static_cast<char>(Id >= FirstToDiffer);
+    });
+  };
+  EXPECT_EQ(Run(8), "data race of writes of the same value");
+  EXPECT_EQ(Run(1), "data race");
+  EXPECT_EQ(Run(7), "data race");
+}
+
+TEST_F(RacesTest, OneLineRacesOnceForEachVariable) {
+  char *Other = Map.allocate(8, Origin::Host);
+  Map.name(Data, "a", "");
+  Map.name(Other, "b", "");
+  EXPECT_EQ(summarize(1, 8,
+                      [&](unsigned, unsigned Id) {
+                        Hooks::enter(Id, line(10 + Id));
+                        write(Data);
+                        write(Data + PageSize);
+                        write(Other);
+                        Hooks::leave();
+                      }),
+            "data race; data race");
+  Map.free(Other, Origin::Host);
 }
 
 TEST_F(RacesTest, ReadsDoNotRace) {

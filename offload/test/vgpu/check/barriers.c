@@ -10,7 +10,7 @@
 
 int main(int Count, char **Arguments) {
   const char Case = Arguments[Count - 1][0];
-  // EXITED:      divergent barrier in kernel __omp_offloading_
+  // EXITED:      divergent barrier in kernel main (line
   // EXITED-NEXT: reached by team 0, thread 0 at {{.*}}barriers.c:[[#@LINE+4]]
   // EXITED-NEXT: skipped by team 0, thread 64, which has exited
 #pragma omp target teams ompx_bare num_teams(1) thread_limit(128)
@@ -19,7 +19,7 @@ int main(int Count, char **Arguments) {
 
 #pragma omp target parallel num_threads(128)
   {
-    // OTHER:      divergent barrier in kernel __omp_offloading_
+    // OTHER:      divergent barrier in kernel main (line
     // OTHER-NEXT: reached by team 0, thread 0 at {{.*}}barriers.c:[[#@LINE+3]]
     // OTHER-NEXT: another barrier reached by team 0, thread 64 at {{.*}}barriers.c:[[#@LINE+4]]
     if (Case != 'o' || omp_get_thread_num() < 64) { // NOLINT(*-branch-clone)

@@ -28,7 +28,7 @@ static void set(int *Pointer, int Index) {
   Pointer[Index] = 1;
 }
 
-// PAST:      invalid access in kernel __omp_offloading_{{.*}}_set_
+// PAST:      invalid access in kernel set (line
 // PAST-NEXT: write of 4 bytes by team 0, thread 0 at {{.*}}bounds.c:[[#@LINE-4]]
 // PAST-NEXT: the address is at offset 40 of 40 bytes that are mapped
 // BEFORE:    the address is at offset -4 of 40 bytes that are mapped

@@ -19,7 +19,7 @@
 
 static void lanes(void) {
   int X;
-  // CHECK:      virtual GPU: data race in kernel __omp_offloading_{{.*}}_lanes_
+  // CHECK:      virtual GPU: data race in kernel lanes (line
   // CHECK-NEXT: write of 4 bytes of global memory by team 0, thread 1 at {{.*}}races.c:[[#@LINE+3]]
   // CHECK-NEXT: earlier write by team 0, thread 0 at {{.*}}races.c:[[#@LINE+2]]
 #pragma omp target teams ompx_bare num_teams(1) thread_limit(2) map(from : X)
@@ -33,7 +33,7 @@ static void warps(void) {
   {
     if (ompx_thread_id_x() == 0)
       Shared = ompx_block_dim_x();
-    // CHECK:      virtual GPU: data race in kernel __omp_offloading_{{.*}}_warps_
+    // CHECK:      virtual GPU: data race in kernel warps (line
     // CHECK-NEXT: read of 4 bytes of shared memory by team 0, thread 100 at {{.*}}races.c:[[#@LINE+3]]
     // CHECK-NEXT: earlier write by team 0, thread 0 at {{.*}}races.c:[[#@LINE-3]]
     if (ompx_thread_id_x() == 100)
@@ -49,7 +49,7 @@ static void teams(void) {
     if (ompx_block_id_x() == 0)
       X[1] = X[0];
     ompx_sync_block_acq_rel();
-    // CHECK:      virtual GPU: data race in kernel __omp_offloading_{{.*}}_teams_
+    // CHECK:      virtual GPU: data race in kernel teams (line
     // CHECK-NEXT: write of 4 bytes of global memory by team 99, thread 0 at {{.*}}races.c:[[#@LINE+3]]
     // CHECK-NEXT: earlier read by team 0, thread 0 at {{.*}}races.c:[[#@LINE-4]]
     if (ompx_block_id_x() == 99)

@@ -21,7 +21,7 @@ int main(int Count, char **Arguments) {
     const int Lane = ompx_thread_id_x();
     const int Next = ompx_shfl_down_sync_i((1 << Lanes) - 1, Lane, 1, 32);
     const int Sum = Lane < Receivers ? Lane + Next : Lane;
-    // CHECK:      use of a value from an inactive lane in kernel __omp_offloading_
+    // CHECK:      use of a value from an inactive lane in kernel main (line
     // CHECK-NEXT: used by team 0, thread 9 at {{.*}}shuffles.c:[[#@LINE+2]]
     // CHECK-NEXT: read by a shuffle at {{.*}}shuffles.c:[[#@LINE-4]]
     Sums[Lane] = Sum;

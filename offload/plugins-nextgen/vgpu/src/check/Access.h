@@ -23,6 +23,9 @@ struct Access {
   /// Scope::Thread for a plain access.
   Scope Reach;
   Site Where;
+  /// A read needs each part of this many bytes to have been written, at least
+  /// in part. Zero if its value may go unused.
+  uint64_t Element = 0;
 
   uintptr_t begin() const { return reinterpret_cast<uintptr_t>(Address); }
 };

@@ -45,7 +45,9 @@ void omp::target::vgpu::checkBarrier(const Team &T, ArrayRef<LaneMask> Lanes,
   if (IsPresent(*Stray))
     Instead = "another barrier reached by ";
   Findings.print(Finding::DivergentBarrier,
-                 {"reached by " + describeThread(*Strictest, Strictest->Where),
-                  Instead + describeThread(*Stray, Elsewhere) +
-                      (HasExited ? ", which has exited" : "")});
+                 {{"reached by " + describeThread(*Strictest, Strictest->Where),
+                   Strictest->Where},
+                  {Instead + describeThread(*Stray, Elsewhere) +
+                       (HasExited ? ", which has exited" : ""),
+                   Elsewhere}});
 }

@@ -8,8 +8,6 @@
 
 #include "Bounds.h"
 
-#include "llvm/Demangle/Demangle.h"
-
 #include <dlfcn.h>
 
 using namespace llvm;
@@ -19,13 +17,36 @@ void BoundsCheck::report(const Twine &What, Site Where, const Twine &Reason) {
   if (Findings.isNew(Finding::BadAccess, Where))
     Findings.print(
         Finding::BadAccess,
-        {(What + " by " + describeThread(M.getThread(), Where)).str(),
-         Reason.str()});
+        {{(What + " by " + describeThread(M.getThread(), Where)).str(), Where},
+         {Reason.str()}});
+}
+
+static std::string describeAccess(const Access &A) {
+  return (getAccessName(A.IsWrite, A.Reach) + " of " + Twine(A.Size) + " bytes")
+      .str();
 }
 
 void BoundsCheck::report(const Access &A, const Twine &Reason) {
-  report(getAccessName(A.IsWrite, A.Reach) + " of " + Twine(A.Size) + " bytes",
-         A.Where, Reason);
+  report(describeAccess(A), A.Where, Reason);
+}
+
+void BoundsCheck::report(Finding Kind, const Access &A, const char *Address) {
+  if (Findings.isNew(Kind, A.Where, 0, Address))
+    Findings.print(
+        Kind,
+        {{describeAccess(A) + " by " + describeThread(M.getThread(), A.Where),
+          A.Where}},
+        Address);
+}
+
+void BoundsCheck::reportUnwritten(const Access &A,
+                                  const WrittenBytes &Written) {
+  // The host may then write to the device's memory without a copy.
+  if (Map.IsUnified)
+    return;
+  for (uint64_t Offset = 0; Offset + A.Element <= A.Size; Offset += A.Element)
+    if (!Written.hasAny(A.Address + Offset, A.Element))
+      return report(Finding::UnwrittenRead, A, A.Address + Offset);
 }
 
 void BoundsCheck::reportFree(Site Where) {
@@ -34,26 +55,9 @@ void BoundsCheck::reportFree(Site Where) {
 
 void BoundsCheck::stop() { M.fail("stopped at an invalid access"); }
 
-bool BoundsCheck::remember(Range New) {
+void BoundsCheck::remember(Range New) {
   std::move_backward(Valid.begin(), Valid.end() - 1, Valid.end());
-  Valid.front() = New;
-  return true;
-}
-
-static std::string describeBlock(const Block &B) {
-  const std::string Size = std::to_string(B.Size) + " bytes";
-  switch (B.From) {
-  case Origin::Host:
-    return Size + (B.IsLive ? " that are mapped or allocated"
-                            : " that have been unmapped or freed");
-  case Origin::Kernel:
-    return Size + (B.IsLive ? " from malloc" : " that have been freed");
-  case Origin::Variable:
-    return "the variable '" + demangle(B.Name) + "' of " + Size;
-  case Origin::Pinned:
-    return Size + " of pinned host memory";
-  }
-  llvm_unreachable("unknown origin");
+  Valid.front() = std::move(New);
 }
 
 bool BoundsCheck::lookUp(const Access &A) {
@@ -77,8 +81,9 @@ bool BoundsCheck::lookUp(const Access &A) {
     // Cache the aligned range around this host address as valid. No block of
     // device memory reaches into it: blocks start at multiples of
     // AllocationAlignment, and their margins are longer than that.
-    return remember(
+    remember(
         {A.Address - A.begin() % AllocationAlignment, AllocationAlignment});
+    return true;
   }
   if (!B) {
     report(A, IsNull ? Twine("the pointer is null")
@@ -87,19 +92,25 @@ bool BoundsCheck::lookUp(const Access &A) {
                            "that was never mapped");
     stop();
   }
-  if (const Range Inside = {B->Address, B->Size}; B->IsLive && Inside.holds(A))
-    return remember(Inside);
+  if (const Range Inside = {B->Address, B->Size, B->Written};
+      B->IsLive && Inside.holds(A)) {
+    checkWritten(A, Inside);
+    remember(Inside);
+    return true;
+  }
   // The NVPTX back end widens an atomic on one or two bytes to the aligned word
   // around them, which may reach past the end of the block.
   const Range Words = {
       B->Address - reinterpret_cast<uintptr_t>(B->Address) % 4,
       alignTo(B->Size + reinterpret_cast<uintptr_t>(B->Address) % 4, 4)};
   if (M.getLaunch().Code.IsFromPTX && A.Reach != Scope::Thread && A.Size == 4 &&
-      B->IsLive && Words.holds(A))
+      B->IsLive && Words.holds(A)) {
+    if (A.IsWrite && B->Written)
+      B->Written->set(A.Address, B->Address + B->Size - A.Address);
     return true;
+  }
 
-  report(A, "the address is at offset " + Twine(A.Address - B->Address) +
-                " of " + describeBlock(*B));
+  report(Finding::BadAccess, A, A.Address);
   if (!Range{B->Address - B->Margin, B->Size + 2 * B->Margin}.holds(A))
     stop();
   return false;

@@ -8,7 +8,8 @@
 //
 // A thread may touch its stack, its team's shared memory and the live blocks of
 // the memory map. An access beside a block, or to a freed one, is reported and
-// then made. Any other ends the launch, as it would on a GPU.
+// then made. Any other ends the launch, as it would on a GPU. A read in a block
+// must also find bytes that a store or a copy has written.
 //
 //===----------------------------------------------------------------------===//
 
@@ -28,11 +29,13 @@ public:
       : M(M), Map(Map), Findings(Findings) {}
 
   /// Whether \p A, which is not on the running thread's stack, is valid.
-  bool access(const Access &A) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE bool access(const Access &A) {
     if (Version == Map.getVersion())
       for (const Range &Known : Valid)
-        if (Known.holds(A))
+        if (Known.holds(A)) {
+          checkWritten(A, Known);
           return true;
+        }
     return Range{M.getTeam().Shared, M.getLaunch().SharedSize}.holds(A) ||
            lookUp(A);
   }
@@ -47,6 +50,7 @@ private:
   struct Range {
     const char *Address = nullptr;
     uint64_t Size = 0;
+    std::shared_ptr<WrittenBytes> Written = nullptr;
 
     bool holds(const Access &A) const {
       const uint64_t Offset = A.begin() - reinterpret_cast<uintptr_t>(Address);
@@ -54,10 +58,24 @@ private:
     }
   };
 
-  bool lookUp(const Access &A);
-  bool remember(Range New);
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void checkWritten(const Access &A,
+                                                 const Range &Around) {
+    if (!Around.Written || Around.Written->isWhole())
+      return;
+    if (A.Element && !Around.Written->hasAll(A.Address, A.Size))
+      reportUnwritten(A, *Around.Written);
+    if (A.IsWrite)
+      Around.Written->set(A.Address, A.Size);
+  }
+
+  LLVM_ATTRIBUTE_NOINLINE void reportUnwritten(const Access &A,
+                                               const WrittenBytes &Written);
+  LLVM_ATTRIBUTE_NOINLINE bool lookUp(const Access &A);
+  void remember(Range New);
   void report(const Twine &What, Site Where, const Twine &Reason);
   void report(const Access &A, const Twine &Reason);
+  /// Name the block that \p Address belongs to.
+  void report(Finding Kind, const Access &A, const char *Address);
   [[noreturn]] void stop();
 
   Machine &M;

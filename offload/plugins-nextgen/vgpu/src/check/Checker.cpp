@@ -9,8 +9,6 @@
 #include "Checker.h"
 #include "Barriers.h"
 
-#include "llvm/ADT/Hashing.h"
-
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
 
@@ -19,11 +17,25 @@ using namespace llvm::omp::target::vgpu;
 /// hang in place of reporting that race.
 static constexpr uint64_t AccessesPerTurn = 1 << 18;
 
-Checker::Checker(Machine &M, const MemoryMap &Map, FindingLog &Log)
-    : M(M), Findings(M.getLaunch().Name, Log), Order(M.getNumResidentThreads()),
+Checker::Checker(Machine &M, const MemoryMap &Map, const Suppressions &Ignored,
+                 FindingLog &Log)
+    : M(M), Findings(M, Map, Ignored, Log), Order(M.getNumResidentThreads()),
       Races(Order, M.getLaunch().Kind.WarpSize, Findings),
       Bounds(M, Map, Findings), Shuffles(M.getNumResidentThreads(), Findings),
-      Calls(M.getNumResidentThreads(), {Frame()}) {}
+      OuterCalls(M.getNumResidentThreads()) {}
+
+Expected<Counts> Checker::run() {
+  Expected<Counts> Result = M.run(this);
+  Races.finish();
+  return Result;
+}
+
+Site Checker::addCallers(Site Where, Site Caller) {
+  auto [Entry, IsNew] = Stacks.try_emplace({Where, Caller});
+  if (IsNew)
+    Entry->second = getSite(getFrames(Where), Caller);
+  return Entry->second;
+}
 
 void Checker::startTeam(const Team &T) {
   Order.startTeam(T);
@@ -46,6 +58,7 @@ void Checker::passBarrier(const Team &T, ArrayRef<LaneMask> Lanes) {
 }
 
 void Checker::free(const char *Address, std::optional<uint64_t> Size) {
+  Races.settle();
   if (Size)
     Races.forget(Address, *Size);
   else
@@ -56,16 +69,18 @@ void Checker::read(const char *Address, uint64_t Size) {
   const Site Where = getFrame().Where;
   Shuffles.use(M.getThread(), Shuffles.load(M.getThread(), Address, Size),
                Where);
-  access({Address, Size, /*IsWrite=*/false, Scope::Thread, Where});
+  access({Address, Size, /*IsWrite=*/false, Scope::Thread, /*Where=*/0, Size});
 }
 
-void Checker::access(const Access &A) {
+LLVM_ATTRIBUTE_ALWAYS_INLINE void Checker::access(Access A) {
   if (!A.Size || isPrivate(A.Address))
     return;
   if (std::exchange(LastThread, &M.getThread()) != &M.getThread())
     NumAccesses = 0;
   if (++NumAccesses % AccessesPerTurn == 0)
     M.yield();
+  Races.settle();
+  A.Where = locate(A.Where);
   if (Bounds.access(A))
     Races.access(M.getThread(), A, M.getArena().isShared(A.Address));
 }
@@ -76,22 +91,25 @@ static Checker &getChecker() {
   return static_cast<Checker &>(*Watcher);
 }
 
-void Hooks::read(const char *Address, uint64_t Size, Site Where) {
-  Checker &C = getChecker();
-  C.access({Address, Size, /*IsWrite=*/false, Scope::Thread, C.locate(Where)});
+void Hooks::read(const char *Address, uint64_t Size, uint64_t Element,
+                 Site Where) {
+  getChecker().access(
+      {Address, Size, /*IsWrite=*/false, Scope::Thread, Where, Element});
 }
 
 void Hooks::write(const char *Address, uint64_t Size, Site Where) {
-  Checker &C = getChecker();
-  C.access({Address, Size, /*IsWrite=*/true, Scope::Thread, C.locate(Where)});
+  getChecker().access({Address, Size, /*IsWrite=*/true, Scope::Thread, Where});
 }
 
 void Hooks::beforeAtomic(const char *Address, uint64_t Size, uint32_t Actions,
                          Scope Reach, Site Where) {
   Checker &C = getChecker();
   Where = C.M.getThread().Where = C.locate(Where);
+  C.Races.settle();
+  const bool UsesValue = (Actions & (Reads | Discards)) == Reads;
   if (!C.isPrivate(Address))
-    C.Bounds.access({Address, Size, (Actions & Writes) != 0, Reach, Where});
+    C.Bounds.access({Address, Size, (Actions & Writes) != 0, Reach, Where,
+                     UsesValue ? Size : 0});
 }
 
 void Hooks::afterAtomic(const char *Address, uint64_t Size, uint32_t Actions,
@@ -124,23 +142,29 @@ void Hooks::release(uint32_t Ordering, Scope Reach) {
                   Reach);
 }
 
+/// A hash of the instruction \p Number and of the calls that led to it.
+static uint64_t extendPath(uint64_t Path, uint32_t Number) {
+  return rotl((Path ^ Number) * 0x9E3779B97F4A7C15, 32);
+}
+
 void Hooks::reach(uint32_t Number, Site Where) {
   Checker &C = getChecker();
   C.M.getThread().Where = C.locate(Where);
-  C.M.getThread().Path = hash_combine(C.getFrame().Path, Number);
+  C.M.getThread().Path = extendPath(C.getFrame().Path, Number);
 }
 
 void Hooks::enter(uint32_t Number, Site Where) {
   Checker &C = getChecker();
-  C.Calls[C.M.getThread().Index].push_back(
-      {hash_combine(C.getFrame().Path, Number), C.locate(Where)});
+  Thread &T = C.M.getThread();
+  C.OuterCalls[T.Index].push_back(T.Call);
+  T.Call = {extendPath(T.Call.Path, Number), C.locate(Where)};
 }
 
 void Hooks::leave() {
   Checker &C = getChecker();
-  SmallVectorImpl<Checker::Frame> &Frames = C.Calls[C.M.getThread().Index];
-  assert(Frames.size() > 1 && "Hooks::leave without Hooks::enter");
-  Frames.pop_back();
+  Thread &T = C.M.getThread();
+  assert(!C.OuterCalls[T.Index].empty() && "Hooks::leave without Hooks::enter");
+  T.Call = C.OuterCalls[T.Index].pop_back_val();
 }
 
 void Hooks::callIndirectly(const void *Callee, Site Where) {

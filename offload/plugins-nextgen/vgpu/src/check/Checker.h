@@ -24,7 +24,11 @@ namespace llvm::omp::target::vgpu {
 class Checker final : public Observer {
 public:
   /// Checks the launch of \p M, whose kernel may touch what \p Map holds.
-  Checker(Machine &M, const MemoryMap &Map, FindingLog &Log);
+  Checker(Machine &M, const MemoryMap &Map, const Suppressions &Ignored,
+          FindingLog &Log);
+
+  /// Run the machine under this checker.
+  Expected<Counts> run();
 
   void startTeam(const Team &T) override;
   void meet(const Warp &W, LaneMask Lanes, Purpose Reason) override;
@@ -38,23 +42,17 @@ public:
 private:
   friend struct Hooks;
 
-  /// A call that a thread is in.
-  struct Frame {
-    uint64_t Path = 0;
-    Site Where = 0;
-  };
-
-  const Frame &getFrame() const { return Calls[M.getThread().Index].back(); }
-  /// The site to report for \p Where. Code without line information, such as
-  /// DeviceRTL, is reported at the line of the program that called it.
-  Site locate(Site Where) const {
-    return hasLine(Where) || !hasLine(getFrame().Where) ? Where
-                                                        : getFrame().Where;
+  const CallFrame &getFrame() const { return M.getThread().Call; }
+  /// The whole stack of the running thread at \p Where.
+  Site locate(Site Where) {
+    return getFrame().Where ? addCallers(Where, getFrame().Where) : Where;
   }
+  LLVM_ATTRIBUTE_NOINLINE Site addCallers(Site Where, Site Caller);
   bool isPrivate(const char *Address) const {
-    return M.getArena().isStackOf(M.getThread().Index, Address);
+    return M.getThread().getStackLeft(Address) < Arena::StackSize;
   }
-  void access(const Access &A);
+  /// The site of \p A is the instruction's own, without its callers.
+  void access(Access A);
 
   Machine &M;
   Report Findings;
@@ -62,7 +60,10 @@ private:
   RaceCheck Races;
   BoundsCheck Bounds;
   ShuffleCheck Shuffles;
-  std::vector<SmallVector<Frame, 4>> Calls;
+  /// For each thread, the calls around its innermost.
+  std::vector<SmallVector<CallFrame, 4>> OuterCalls;
+  /// A cache for addCallers.
+  DenseMap<std::pair<Site, Site>, Site> Stacks;
 
   /// The thread that made the last accesses, and how many in a row.
   const Thread *LastThread = nullptr;
@@ -72,10 +73,13 @@ private:
 /// The functions that instrumented code calls. A Number identifies one
 /// instruction of the image, whereas all copies of a line share a Site.
 struct Hooks {
-  static void read(const char *Address, uint64_t Size, Site Where);
+  /// \p Element is as in Access.
+  static void read(const char *Address, uint64_t Size, uint64_t Element,
+                   Site Where);
   static void write(const char *Address, uint64_t Size, Site Where);
 
-  enum Action : uint32_t { Reads = 1, Writes = 2 };
+  /// An exchange whose result nothing uses has Discards.
+  enum Action : uint32_t { Reads = 1, Writes = 2, Discards = 4 };
   static void beforeAtomic(const char *Address, uint64_t Size, uint32_t Actions,
                            Scope Reach, Site Where);
   static void afterAtomic(const char *Address, uint64_t Size, uint32_t Actions,

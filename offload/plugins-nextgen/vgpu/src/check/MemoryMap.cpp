@@ -33,14 +33,17 @@ MemoryMap::~MemoryMap() {
     std::free(Start);
 }
 
-char *MemoryMap::allocate(uint64_t Size, Origin From) {
+char *MemoryMap::allocate(uint64_t Size, Origin From, bool TracksWrites) {
   const uint64_t Margin = getMargin(Size);
   void *Start = nullptr;
   if (posix_memalign(&Start, AllocationAlignment,
                      SaturatingAdd(Size, 2 * Margin)))
     return nullptr;
   char *Address = static_cast<char *>(Start) + Margin;
-  add({Address, Size, Margin, From, /*IsLive=*/true, /*Name=*/""});
+  Block New = {Address, Size, Margin, From};
+  if (TracksWrites)
+    New.Written = std::make_shared<WrittenBytes>(Address, Size);
+  add(std::move(New));
   return Address;
 }
 
@@ -61,6 +64,7 @@ void MemoryMap::free(const char *Address, Origin From) {
     return;
   Block &B = Found->second;
   B.IsLive = false;
+  B.Written.reset();
   ++Version;
 
   char *Start = B.Address - B.Margin;
@@ -75,6 +79,36 @@ void MemoryMap::free(const char *Address, Origin From) {
     std::free(Freed.front());
     Freed.pop_front();
   }
+}
+
+void MemoryMap::name(const char *Address, StringRef Name,
+                     StringRef Declaration) {
+  const std::lock_guard<std::mutex> Lock(Mutex);
+  if (const auto Found = findLive(Address, Origin::Host);
+      Found != Blocks.end()) {
+    Found->second.Name = Name;
+    Found->second.Declaration = Declaration;
+  }
+}
+
+void MemoryMap::copy(const char *To, const char *From, uint64_t Size) {
+  auto FindWritten = [&](const char *Address) -> std::shared_ptr<WrittenBytes> {
+    const std::optional<Block> B = find(Address);
+    if (!B || Address < B->Address || Address + Size > B->Address + B->Size)
+      return nullptr;
+    return B->Written;
+  };
+  const auto Target = FindWritten(To);
+  if (!Target)
+    return;
+  const auto Source = FindWritten(From);
+  if (!Source || Source->hasAll(From, Size)) {
+    Target->set(To, Size);
+    return;
+  }
+  for (uint64_t Byte = 0; Byte != Size; ++Byte)
+    if (Source->hasAll(From + Byte, 1))
+      Target->set(To + Byte, 1);
 }
 
 void MemoryMap::add(Block New) {

@@ -15,10 +15,15 @@
 #ifndef OFFLOAD_PLUGINS_NEXTGEN_VGPU_CHECK_MEMORYMAP_H
 #define OFFLOAD_PLUGINS_NEXTGEN_VGPU_CHECK_MEMORYMAP_H
 
+#include "WrittenBytes.h"
+
+#include "llvm/ADT/StringRef.h"
+
 #include <atomic>
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -41,8 +46,12 @@ struct Block {
   uint64_t Margin = 0;
   Origin From = Origin::Host;
   bool IsLive = true;
-  /// Empty unless the block is a variable.
-  std::string Name;
+  /// The variable or the map's item, as the source has it, or empty.
+  std::string Name = {};
+  /// "file:line" of that item's declaration, or empty.
+  std::string Declaration = {};
+  /// Null if all of the block counts as written.
+  std::shared_ptr<WrittenBytes> Written = nullptr;
 };
 
 class MemoryMap {
@@ -54,8 +63,15 @@ public:
 
   ~MemoryMap();
 
-  char *allocate(uint64_t Size, Origin From);
+  /// \p TracksWrites suits memory that only kernels and copies can write.
+  char *allocate(uint64_t Size, Origin From, bool TracksWrites = false);
   void free(const char *Address, Origin From);
+
+  /// Say what the host has allocated the block at \p Address for.
+  void name(const char *Address, StringRef Name, StringRef Declaration);
+
+  /// Note a copy, of which either side may be the host's.
+  void copy(const char *To, const char *From, uint64_t Size);
 
   /// Record memory that someone else owns.
   void add(Block New);

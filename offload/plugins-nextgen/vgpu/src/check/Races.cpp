@@ -24,7 +24,8 @@ void RaceCheck::Page::split(unsigned NewShift) {
   Shift = NewShift;
 }
 
-void RaceCheck::Page::set(Kind K, unsigned Piece, const Stamp &S) {
+LLVM_ATTRIBUTE_ALWAYS_INLINE void RaceCheck::Page::set(Kind K, unsigned Piece,
+                                                       const Stamp &S) {
   assert(S.When && "a time of zero would stand for no access");
   assert(Piece < PageSize >> Shift && "the piece is on another page");
   if (LLVM_UNLIKELY(Stamps[K].empty()))
@@ -32,27 +33,74 @@ void RaceCheck::Page::set(Kind K, unsigned Piece, const Stamp &S) {
   Stamps[K][Piece] = S;
 }
 
-RaceCheck::Page &RaceCheck::getPage(uintptr_t Number) {
+RaceCheck::Page &RaceCheck::findPage(uintptr_t Number) {
   std::unique_ptr<Page> &Found = Pages[Number];
   if (LLVM_UNLIKELY(!Found))
     Found = std::make_unique<Page>();
   return *Found;
 }
 
-void RaceCheck::report(const Thread &T, const Access &A, bool IsShared,
-                       const Stamp &Old, Kind OldKind) {
-  if (!Findings.isNew(Finding::Race, A.Where, Old.Where))
-    return;
+LLVM_ATTRIBUTE_ALWAYS_INLINE RaceCheck::Page &
+RaceCheck::getPage(uintptr_t Number) {
+  assert(Number && "an empty entry would stand for the first page");
+  auto &Entry = Recent[Number * 0x9E3779B97F4A7C15 >> (64 - RecentBits)];
+  if (LLVM_UNLIKELY(Entry.first != Number))
+    Entry = {Number, &findPage(Number)};
+  return *Entry.second;
+}
+
+bool RaceCheck::isNew(Finding As, const Race &R) {
+  return Findings.isNew(As, R.Later.Where, R.Earlier.Where, R.Later.Address);
+}
+
+void RaceCheck::print(Finding As, const Race &R) {
+  const Access &A = R.Later;
+  const Stamp &Old = R.Earlier;
   const StringRef OldName =
-      getAccessName(OldKind < FirstRead, static_cast<Scope>(Old.Reach));
-  Findings.print(Finding::Race,
-                 {(getAccessName(A.IsWrite, A.Reach) + " of " + Twine(A.Size) +
-                   " bytes of " + (IsShared ? "shared" : "global") +
-                   " memory by " + describeThread(T, A.Where))
-                      .str(),
-                  ("earlier " + OldName + " by " +
-                   describeThread(Old.TeamId, Old.ThreadId, Old.Where))
-                      .str()});
+      getAccessName(R.EarlierKind < FirstRead, static_cast<Scope>(Old.Reach));
+  Findings.print(
+      As,
+      {{(getAccessName(A.IsWrite, A.Reach) + " of " + Twine(A.Size) +
+         " bytes of " + (R.IsShared ? "shared" : "global") + " memory by " +
+         describeThread(R.TeamId, R.ThreadId, A.Where))
+            .str(),
+        A.Where},
+       {("earlier " + OldName + " by " +
+         describeThread(Old.TeamId, Old.ThreadId, Old.Where))
+            .str(),
+        Old.Where}},
+      A.Address);
+}
+
+void RaceCheck::found(const Race &R) {
+  const Access &A = R.Later;
+  if (!A.IsWrite || A.Reach != Scope::Thread || R.EarlierKind != PlainWrite) {
+    if (isNew(Finding::Race, R))
+      print(Finding::Race, R);
+    return;
+  }
+  if (Unsettled.empty())
+    Overwritten.assign(A.Address, A.Size);
+  if (Unsettled.empty() || Unsettled.back().Earlier.Where != R.Earlier.Where)
+    Unsettled.push_back(R);
+}
+
+void RaceCheck::settleWrite() {
+  const Access &A = Unsettled.front().Later;
+  const bool IsSame = StringRef(A.Address, A.Size) == Overwritten;
+  for (const Race &R : Unsettled) {
+    if (IsSame && isNew(Finding::SameValueRace, R))
+      SameValues.push_back(R);
+    else if (!IsSame && isNew(Finding::Race, R))
+      print(Finding::Race, R);
+  }
+  Unsettled.clear();
+}
+
+void RaceCheck::finish() {
+  settle();
+  for (const Race &R : SameValues)
+    print(Finding::SameValueRace, R);
 }
 
 /// The narrowest scope that holds \p T and another thread.
@@ -63,8 +111,10 @@ static Scope getCommonScope(const Thread &T, uint32_t TeamId, uint32_t ThreadId,
   return (ThreadId ^ T.Id) < WarpSize ? Scope::Warp : Scope::Team;
 }
 
-void RaceCheck::accessPiece(const Thread &T, const Access &A, bool IsShared,
-                            Page &P, unsigned Piece) {
+LLVM_ATTRIBUTE_ALWAYS_INLINE void RaceCheck::accessPiece(const Thread &T,
+                                                         const Access &A,
+                                                         bool IsShared, Page &P,
+                                                         unsigned Piece) {
   const uint32_t TeamId = T.getTeam().Id;
   const bool IsAtomic = A.Reach != Scope::Thread;
   auto FindUnordered = [&](Kind K) -> const Stamp * {
@@ -81,14 +131,15 @@ void RaceCheck::accessPiece(const Thread &T, const Access &A, bool IsShared,
     const Stamp *Old = FindUnordered(K);
     if (Old && std::min(A.Reach, static_cast<Scope>(Old->Reach)) <
                    getCommonScope(T, Old->TeamId, Old->ThreadId, WarpSize))
-      report(T, A, IsShared, *Old, K);
+      found({A, TeamId, T.Id, IsShared, *Old, K});
   };
 
   Check(PlainWrite);
   // A release fence orders only what precedes it, so not the atomic write that
   // follows. Yet a plain access by a thread that has just read that write, such
   // as the last team's reset of a ticket, does not race with it.
-  if (IsAtomic || !Order.hasObserved(T, A.Address))
+  if (!P.Stamps[AtomicWrite].empty() &&
+      (IsAtomic || !Order.hasObserved(T, A.Address)))
     Check(AtomicWrite);
 
   const Stamp New = {TeamId, Order.now(T.getTeam()), T.Id,

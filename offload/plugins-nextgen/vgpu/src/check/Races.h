@@ -14,7 +14,11 @@
 // have displaced, but each race that it reports is real.
 //
 // That history is kept by page, and each kind is allocated when a page first
-// sees it. A page's pieces start as 8 bytes, and split when an access is finer.
+// sees it. A page's pieces start as 16 bytes, and split when an access is
+// finer.
+//
+// The check hears of a write before it is made. So to tell whether a write that
+// races with another has changed anything, it looks again at the next event.
 //
 //===----------------------------------------------------------------------===//
 
@@ -32,6 +36,15 @@ public:
       : Order(Order), WarpSize(WarpSize), Findings(Findings) {}
 
   void access(const Thread &T, const Access &A, bool IsShared);
+
+  /// Call before memory can change again after a write.
+  void settle() {
+    if (LLVM_UNLIKELY(!Unsettled.empty()))
+      settleWrite();
+  }
+
+  /// Call once the launch has ended.
+  void finish();
 
   /// Drop the history of memory that has been freed.
   void forget(const char *Address, uint64_t Size);
@@ -52,23 +65,44 @@ private:
 
   struct Page {
     /// A piece, the bytes that share a Stamp, has 1 << Shift of them.
-    unsigned Shift = 3;
+    unsigned Shift = 4;
     std::array<std::vector<Stamp>, NumKinds> Stamps;
 
-    void split(unsigned NewShift);
+    LLVM_ATTRIBUTE_NOINLINE void split(unsigned NewShift);
     void set(Kind K, unsigned Piece, const Stamp &S);
   };
 
+  struct Race {
+    Access Later;
+    uint32_t TeamId;
+    uint32_t ThreadId;
+    bool IsShared;
+    Stamp Earlier;
+    Kind EarlierKind;
+  };
+
   Page &getPage(uintptr_t Number);
+  LLVM_ATTRIBUTE_NOINLINE Page &findPage(uintptr_t Number);
   void accessPiece(const Thread &T, const Access &A, bool IsShared, Page &P,
                    unsigned Piece);
-  void report(const Thread &T, const Access &A, bool IsShared, const Stamp &Old,
-              Kind OldKind);
+  LLVM_ATTRIBUTE_NOINLINE void found(const Race &R);
+  LLVM_ATTRIBUTE_NOINLINE void settleWrite();
+  bool isNew(Finding As, const Race &R);
+  void print(Finding As, const Race &R);
 
   const HappensBefore &Order;
   const unsigned WarpSize;
   Report &Findings;
   DenseMap<uintptr_t, std::unique_ptr<Page>> Pages;
+  /// A cache of Pages, by a hash of the number.
+  static constexpr unsigned RecentBits = 8;
+  std::array<std::pair<uintptr_t, Page *>, 1 << RecentBits> Recent = {};
+
+  /// The races of the last write with other writes, and the bytes before it.
+  SmallVector<Race, 1> Unsettled;
+  std::string Overwritten;
+  /// They are printed last, since a write of another value may yet follow.
+  std::vector<Race> SameValues;
 };
 
 } // namespace llvm::omp::target::vgpu

@@ -9,10 +9,11 @@
 #ifndef OFFLOAD_PLUGINS_NEXTGEN_VGPU_CHECK_REPORT_H
 #define OFFLOAD_PLUGINS_NEXTGEN_VGPU_CHECK_REPORT_H
 
-#include "machine/Threads.h"
+#include "Addresses.h"
+#include "Suppressions.h"
 
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -20,8 +21,6 @@
 #include <string>
 
 namespace llvm::omp::target::vgpu {
-
-enum class Finding { Race, BadAccess, DivergentBarrier, InactiveLane };
 
 /// The findings of many launches, which may run on several host threads.
 class FindingLog {
@@ -32,33 +31,49 @@ public:
   /// process exits with status 1.
   static FindingLog &ofProcess();
 
-  /// Remember \p Key, and return whether it is new to this log.
-  bool insert(uint64_t Key);
-  void print(StringRef Text);
+  /// Print \p Text, unless a finding of that \p Kind with that \p Key has been
+  /// printed. A race also stands for its writes of the same value.
+  void print(Finding Kind, StringRef Key, StringRef Text);
   uint64_t getNumPrinted() const;
 
 private:
   mutable std::mutex Mutex;
   raw_ostream &OS;
-  DenseSet<uint64_t> Keys;
+  /// For each key, a bit for each kind.
+  StringMap<unsigned> Printed;
   uint64_t NumPrinted = 0;
 };
 
 /// Words the findings of one launch, and adds them to a log.
 class Report {
 public:
-  Report(StringRef Kernel, FindingLog &Log) : Kernel(Kernel), Log(Log) {}
+  /// A line of a finding, with the stack that follows it.
+  struct Line {
+    std::string Text;
+    Site Stack = 0;
+  };
 
-  /// True the first time that a process asks about these sites, in any order.
-  bool isNew(Finding Kind, Site First, Site Second = 0);
+  Report(const Machine &M, const MemoryMap &Map, const Suppressions &Ignored,
+         FindingLog &Log)
+      : Kernel(M.getLaunch().Name), Addresses(M, Map), Ignored(Ignored),
+        Log(Log) {}
 
-  void print(Finding Kind, ArrayRef<std::string> Lines) const;
+  /// False if this launch has asked about these sites and this page before. It
+  /// spares a kernel that repeats a mistake the wording of a finding.
+  bool isNew(Finding Kind, Site First, Site Second = 0,
+             const char *Address = nullptr);
+
+  /// Two findings are the same if their lines have the same places, in any
+  /// order, and the variables at \p Address the same name.
+  void print(Finding Kind, ArrayRef<Line> Lines,
+             const char *Address = nullptr) const;
 
 private:
   StringRef Kernel;
+  AddressBook Addresses;
+  const Suppressions &Ignored;
   FindingLog &Log;
-  /// Spares a kernel that repeats a mistake the lock of Log.
-  DenseSet<uint64_t> Seen;
+  DenseSet<std::pair<uint64_t, uintptr_t>> Seen;
 };
 
 /// "team 1, thread 2 at file:3".

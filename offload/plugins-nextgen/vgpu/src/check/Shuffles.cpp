@@ -75,6 +75,6 @@ void ShuffleCheck::copy(const Thread &T, const char *To, const char *From,
 void ShuffleCheck::use(const Thread &T, Taint Value, Site Where) {
   if (Value && Findings.isNew(Finding::InactiveLane, Value))
     Findings.print(Finding::InactiveLane,
-                   {"used by " + describeThread(T, Where),
-                    ("read by a shuffle " + describeSite(Value)).str()});
+                   {{"used by " + describeThread(T, Where), Where},
+                    {"read by a shuffle " + describeSite(Value), Value}});
 }

@@ -10,6 +10,7 @@
 #include "HostCalls.h"
 #include "check/MemoryMap.h"
 #include "ir/Conventions.h"
+#include "machine/Names.h"
 #include "machine/Operations.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
@@ -252,7 +253,16 @@ Error Globals::extractFrom(Module &M) {
                              Failure.message());
 
   for (GlobalVariable &Variable : M.globals()) {
+    if (Variable.isDeclaration())
+      continue;
     char *Address = getAddress(Variable);
+    const uint64_t Size =
+        M.getDataLayout().getTypeAllocSize(Variable.getValueType());
+    Variables.push_back({getSourceName(Variable.getName()).str(),
+                         /*IsShared=*/!Address,
+                         Address ? reinterpret_cast<uintptr_t>(Address)
+                                 : getSharedOffset(Variable),
+                         Size});
     if (!Address)
       continue;
     if (const GlobalVariable *Missing =
@@ -263,10 +273,8 @@ Error Globals::extractFrom(Module &M) {
                                Variable.getName() + "'");
     if (!Map)
       continue;
-    const uint64_t Size =
-        M.getDataLayout().getTypeAllocSize(Variable.getValueType());
     Map->add({Address, Size, MemoryMap::getMargin(Size), Origin::Variable,
-              /*IsLive=*/true, Variable.getName().str()});
+              /*IsLive=*/true, Variables.back().Name});
     Recorded.push_back(Address);
   }
   for (Function &F : M)

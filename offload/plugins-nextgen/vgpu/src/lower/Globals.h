@@ -9,6 +9,8 @@
 #ifndef OFFLOAD_PLUGINS_NEXTGEN_VGPU_LOWER_GLOBALS_H
 #define OFFLOAD_PLUGINS_NEXTGEN_VGPU_LOWER_GLOBALS_H
 
+#include "machine/Launch.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
@@ -49,6 +51,9 @@ public:
 
   ArrayRef<Fixup> getFixups() const { return Fixups; }
 
+  /// One for each variable that the module defined, in their order.
+  ArrayRef<Variable> getVariables() const { return Variables; }
+
   /// The size of all shared variables. Dynamic shared memory follows them.
   uint64_t getSharedSize() const { return SharedSize; }
 
@@ -67,6 +72,7 @@ private:
   /// size.
   StringMap<std::pair<uint64_t, uint64_t>> Exported;
   std::vector<Fixup> Fixups;
+  std::vector<Variable> Variables;
   uint64_t GlobalSize = 0;
   uint64_t SharedSize = 0;
 

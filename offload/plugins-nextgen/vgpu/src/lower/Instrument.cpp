@@ -12,12 +12,53 @@
 #include "check/Checker.h"
 #include "ir/Conventions.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
+
+/// PTX computes an address anew for each use.
+static bool isSameAddress(const Value *X, const Value *Y, unsigned Depth = 4) {
+  const auto *First = dyn_cast<Instruction>(X);
+  const auto *Second = dyn_cast<Instruction>(Y);
+  if (X == Y || !First || !Second || !Depth)
+    return X == Y;
+  return (isa<CastInst, GetElementPtrInst, BinaryOperator>(First)) &&
+         First->isSameOperationAs(Second) &&
+         all_of(seq(First->getNumOperands()), [&](unsigned Index) {
+           return isSameAddress(First->getOperand(Index),
+                                Second->getOperand(Index), Depth - 1);
+         });
+}
+
+/// Whether the value of \p Load, or some of its bits, only goes back where it
+/// came from. A store to a bit-field does that, and so does a variable that the
+/// optimizer keeps in a register for a loop that may not assign to it.
+static bool isOnlyStoredBack(const LoadInst &Load) {
+  SmallSetVector<const Value *, 8> Copies;
+  Copies.insert(&Load);
+  for (size_t Next = 0; Next != Copies.size(); ++Next) {
+    const Value *Copy = Copies[Next];
+    for (const User *U : Copy->users()) {
+      const auto &I = cast<Instruction>(*U);
+      const bool IsMasked = Operator::getOpcode(Copy) == Instruction::And ||
+                            Operator::getOpcode(Copy) == Instruction::Or;
+      if (isa<PHINode>(I) || (isa<SelectInst>(I) && I.getOperand(0) != Copy) ||
+          (I.getOpcode() == Instruction::And &&
+           isa<Constant>(I.getOperand(1))) ||
+          (I.getOpcode() == Instruction::Or && IsMasked) || isa<CastInst>(I))
+        Copies.insert(&I);
+      else if (!isa<StoreInst>(I) ||
+               !isSameAddress(I.getOperand(1), Load.getPointerOperand()))
+        return false;
+    }
+  }
+  return true;
+}
 
 namespace {
 
@@ -25,6 +66,11 @@ class Instrumenter {
 public:
   explicit Instrumenter(Module &M) : DL(M.getDataLayout()), B(M.getContext()) {
     M.getContext().getSyncScopeNames(ScopeNames);
+    for (Function &F : M)
+      for (Instruction &I : instructions(F))
+        if (auto *Load = dyn_cast<LoadInst>(&I);
+            Load && isOnlyStoredBack(*Load))
+          StoredBack.insert(Load);
   }
 
   void instrument(Instruction &I) {
@@ -32,8 +78,13 @@ public:
     if (isa<LoadInst, StoreInst>(I))
       instrumentAccess(I);
     else if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
-      instrumentAtomic(I, Update->getPointerOperand(), I.getType(),
-                       Hooks::Reads | Hooks::Writes, Update->getOrdering());
+      instrumentAtomic(
+          I, Update->getPointerOperand(), I.getType(),
+          Hooks::Reads | Hooks::Writes |
+              (Update->getOperation() == AtomicRMWInst::Xchg && I.use_empty()
+                   ? Hooks::Discards
+                   : 0),
+          Update->getOrdering());
     else if (auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I))
       instrumentAtomic(
           I, Swap->getPointerOperand(), Swap->getNewValOperand()->getType(),
@@ -70,9 +121,12 @@ private:
                             : cast<StoreInst>(I).getOrdering());
     else if (isa<AllocaInst>(Address->stripInBoundsConstantOffsets()))
       return;
-    else
-      callHost(B, Load ? Hooks::read : Hooks::write, Address, getSize(Ty),
+    else if (Load)
+      callHost(B, Hooks::read, Address, getSize(Ty),
+               StoredBack.contains(Load) ? 0 : getSize(Ty->getScalarType()),
                getSite(I));
+    else
+      callHost(B, Hooks::write, Address, getSize(Ty), getSite(I));
   }
 
   void instrumentAtomic(Instruction &I, Value *Address, Type *Ty,
@@ -109,7 +163,7 @@ private:
       const Site Where = getSite(Call);
       if (auto *Copy = dyn_cast<MemTransferInst>(Fill))
         callHost(B, Hooks::read, Copy->getRawSource(), Copy->getLength(),
-                 Where);
+                 Copy->getLength(), Where);
       callHost(B, Hooks::write, Fill->getRawDest(), Fill->getLength(), Where);
       return;
     }
@@ -122,7 +176,7 @@ private:
     for (const unsigned Index : seq(Call.arg_size()))
       if (Type *Copied = Call.getParamByValType(Index))
         callHost(B, Hooks::read, Call.getOperand(Index), getSize(Copied),
-                 Where);
+                 getSize(Copied), Where);
     if (Call.isIndirectCall())
       callHost(B, Hooks::callIndirectly, Call.getCalledOperand(), Where);
     callHost(B, Hooks::enter, ++LastNumber, Where);
@@ -134,14 +188,16 @@ private:
   const DataLayout &DL;
   IRBuilder<> B;
   SmallVector<StringRef> ScopeNames;
+  DenseSet<const LoadInst *> StoredBack;
   uint32_t LastNumber = 0;
 };
 
 } // namespace
 
 void omp::target::vgpu::instrument(Module &M) {
-  trackTaints(M);
+  // This looks at the uses of loads, to which trackTaints adds.
   Instrumenter Emitter(M);
+  trackTaints(M);
   for (Function &F : M)
     for (Instruction *I :
          SmallVector<Instruction *>(make_pointer_range(instructions(F))))

@@ -11,6 +11,8 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -36,6 +38,33 @@ unsigned omp::target::vgpu::getMaxThreads(const Function &Kernel) {
   return std::min<uint64_t>(Result, MaxTeamSize);
 }
 
+/// Add the functions and variables that refer to one of \p Values, directly or
+/// not.
+static void addReferrers(SmallSetVector<const Value *, 16> &Values) {
+  for (size_t Next = 0; Next != Values.size(); ++Next)
+    for (const User *U : Values[Next]->users()) {
+      const auto *I = dyn_cast<Instruction>(U);
+      Values.insert(I ? I->getFunction() : U);
+    }
+}
+
+SmallPtrSet<const Value *, 16>
+omp::target::vgpu::findPrinters(const Module &M) {
+  SmallSetVector<const Value *, 16> Printers;
+  if (const Function *Print = M.getFunction("vprintf"))
+    Printers.insert(Print);
+  for (const Function &F : M)
+    for (const Instruction &I : instructions(F))
+      if (const auto *Call = dyn_cast<CallInst>(&I))
+        if (const auto *Assembly =
+                dyn_cast<InlineAsm>(Call->getCalledOperand());
+            Assembly &&
+            StringRef(Assembly->getAsmString()).trim() == PrintfMarker)
+          Printers.insert(&F);
+  addReferrers(Printers);
+  return {Printers.begin(), Printers.end()};
+}
+
 DenseMap<const Function *, uint64_t>
 omp::target::vgpu::getStaticSharedSizes(const Module &M) {
   DenseMap<const Function *, uint64_t> Sizes;
@@ -54,12 +83,9 @@ omp::target::vgpu::getStaticSharedSizes(const Module &M) {
       continue;
     SmallSetVector<const Value *, 16> Referrers;
     Referrers.insert(&Variable);
-    for (size_t Next = 0; Next != Referrers.size(); ++Next) {
-      for (const User *U : Referrers[Next]->users()) {
-        const auto *I = dyn_cast<Instruction>(U);
-        Referrers.insert(I ? I->getFunction() : U);
-      }
-      if (const auto *F = dyn_cast<Function>(Referrers[Next]))
+    addReferrers(Referrers);
+    for (const Value *Referrer : Referrers) {
+      if (const auto *F = dyn_cast<Function>(Referrer))
         Sizes[F] = alignTo(Sizes[F], DL.getPreferredAlign(&Variable)) +
                    DL.getTypeAllocSize(Variable.getValueType());
     }

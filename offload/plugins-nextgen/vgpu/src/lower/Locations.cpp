@@ -7,41 +7,44 @@
 //===----------------------------------------------------------------------===//
 
 #include "Locations.h"
+#include "machine/Names.h"
 
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Function.h"
 
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
 
-/// The line of \p Place, and the lines in other files that it was inlined into.
-/// A line of a header alone would not tell which call of the program is meant.
-static std::string describeLine(const DILocation *Place) {
-  std::string Text;
-  for (StringRef Last; Place; Place = Place->getInlinedAt()) {
-    if (!Place->getLine() || Place->getFilename() == Last)
-      continue;
-    Last = Place->getFilename();
-    Text += ((Text.empty() ? "at " : ", inlined at ") + Last + ":" +
-             Twine(Place->getLine()))
-                .str();
-  }
-  return Text;
+/// \p Place, or the nearest place with a line that it was inlined into.
+static const DILocation *findLine(const DILocation *Place) {
+  while (Place && !Place->getLine())
+    Place = Place->getInlinedAt();
+  return Place;
+}
+
+static StringRef getFunctionName(const DILocation &Place) {
+  const DISubprogram &Function = *Place.getScope()->getSubprogram();
+  return getSourceName(Function.getLinkageName().empty()
+                           ? Function.getName()
+                           : Function.getLinkageName());
 }
 
 Site omp::target::vgpu::getSite(const Instruction &I) {
-  std::string Text = describeLine(I.getDebugLoc());
+  const DILocation *Place = findLine(I.getDebugLoc());
   // An instruction that the optimizer has moved or merged has no line. Take
   // that of the next instruction in its block that has one.
+  const bool IsNear = !Place;
   for (const Instruction *Next = I.getNextNode();
-       Text.empty() && Next && I.getFunction()->getSubprogram();
+       !Place && Next && I.getFunction()->getSubprogram();
        Next = Next->getNextNode())
-    if (const std::string Line = describeLine(Next->getDebugLoc());
-        !Line.empty())
-      Text = "near" + Line.substr(2);
-  const bool HasLine = !Text.empty();
-  if (!HasLine)
-    Text = "in " + demangle(I.getFunction()->getName());
-  return getSite(Text, HasLine);
+    Place = findLine(Next->getDebugLoc());
+
+  SmallVector<SourceFrame> Frames;
+  for (; Place; Place = findLine(Place->getInlinedAt()))
+    Frames.push_back({getFunctionName(*Place), Place->getFilename(),
+                      Place->getLine(), IsNear && Frames.empty(),
+                      Place->getInlinedAt() != nullptr});
+  if (Frames.empty())
+    Frames.push_back({getSourceName(I.getFunction()->getName()), /*File=*/""});
+  return getSite(Frames);
 }

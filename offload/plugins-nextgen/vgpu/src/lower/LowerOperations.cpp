@@ -27,10 +27,6 @@ using namespace llvm;
 using namespace llvm::omp::target::vgpu;
 using ops::Register;
 
-/// DeviceRTL's printf for AMDGPU is inline assembly with only this comment in
-/// it, and with the format and the arguments as its operands.
-static constexpr StringLiteral PrintfMarker = "; vprintf";
-
 /// The part of an intrinsic's name that follows \p Prefix, up to the next dot.
 static StringRef getWordAfter(StringRef Name, StringRef Prefix) {
   return Name.consume_front(Prefix) ? Name.split('.').first : StringRef();
@@ -61,6 +57,14 @@ static std::optional<Register> findRegister(StringRef Name) {
       .Cases("amdgcn.s.memtime", "amdgcn.s.memrealtime", "readcyclecounter",
              "readsteadycounter", Register::Nanoseconds)
       .Default(std::nullopt);
+}
+
+static bool isWithinTeam(const FenceInst &Fence) {
+  SmallVector<StringRef> Names;
+  Fence.getContext().getSyncScopeNames(Names);
+  StringRef Name = Names[Fence.getSyncScopeID()];
+  Name.consume_back("-one-as");
+  return Name == "singlethread" || Name == "wavefront" || Name == TeamScopeName;
 }
 
 template <typename T> static T raiseTo(T Base, int Exponent) {
@@ -173,9 +177,10 @@ private:
       // ahead.
       if (Kind.IsAMDGPU)
         callConvergent(ops::syncWave);
-      // All threads of a launch run on one host thread, so the fence only has
-      // to stop the compiler. Between launches, x86's atomics need no fence.
-      Fence->setSyncScopeID(SyncScope::SingleThread);
+      // All threads of a team run on one host thread, so a fence among them
+      // only has to stop the compiler.
+      Fence->setSyncScopeID(isWithinTeam(*Fence) ? SyncScope::SingleThread
+                                                 : SyncScope::System);
     } else if (isa<UnreachableInst>(I)) {
       emitFailure(B, "got to code that the compiler found unreachable");
     } else if (auto *Call = dyn_cast<CallInst>(&I)) {

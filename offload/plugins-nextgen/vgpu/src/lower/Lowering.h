@@ -21,6 +21,10 @@
 
 namespace llvm::omp::target::vgpu {
 
+/// DeviceRTL's printf for AMDGPU is inline assembly with only this comment in
+/// it, and with the format and the arguments as its operands.
+inline constexpr StringLiteral PrintfMarker = "; vprintf";
+
 /// Replace the intrinsics that only access or order memory with instructions.
 void expandMemoryIntrinsics(Module &M);
 
@@ -53,6 +57,9 @@ unsigned getMaxThreads(const Function &Kernel);
 
 /// The bytes of the shared variables that each kernel of \p M can reach.
 DenseMap<const Function *, uint64_t> getStaticSharedSizes(const Module &M);
+
+/// The functions of \p M that may lead to a printf.
+SmallPtrSet<const Value *, 16> findPrinters(const Module &M);
 
 /// End the launch at an access that the GPU cannot make: a misaligned one, or
 /// an atomic on host memory that does not cross PCIe.

@@ -37,8 +37,8 @@ Expected<std::unique_ptr<Arena>> Arena::create() {
 Error Arena::reserveStacks(unsigned Count) {
   assert(Count <= MaxThreads && "the arena has no room for so many stacks");
   for (; NumStacks < Count; ++NumStacks)
-    if (mprotect(Base + StackStart + NumStacks * StackSize + PageSize,
-                 StackSize - PageSize, PROT_READ | PROT_WRITE))
+    if (mprotect(getStackBottom(NumStacks) + PageSize, StackSize - PageSize,
+                 PROT_READ | PROT_WRITE))
       return getMappingError();
   return Error::success();
 }
@@ -48,5 +48,5 @@ char *Arena::getStackTop(unsigned Index) const {
   // If every stack started at the same offset in its page, the frames of all
   // threads would compete for a few sets of the host's cache.
   const uint64_t Stagger = uint64_t(Index) * 320 % PageSize;
-  return Base + StackStart + (Index + 1) * StackSize - Stagger;
+  return getStackBottom(Index) + StackSize - Stagger;
 }

@@ -50,25 +50,28 @@ public:
   }
 
   bool isStack(const void *Address) const {
-    return getOffset(Address) - StackStart < MaxThreads * StackSize;
+    return getOffset(Address) - StackStart < MaxThreads * StackStride;
   }
-  bool isStackOf(unsigned Index, const void *Address) const {
-    return getOffset(Address) - StackStart - Index * StackSize < StackSize;
-  }
-  /// The bytes below \p Address in its stack.
-  uint64_t getStackLeft(const void *Address) const {
-    return getOffset(Address) % StackSize;
+  /// The lowest address of a stack.
+  char *getStackBottom(unsigned Index) const {
+    return Base + StackStart + Index * StackStride;
   }
   bool isShared(const void *Address) const {
     return getOffset(Address) - SharedStart < MaxTeams * SharedSize;
+  }
+  /// The offset of \p Address in the shared memory of its team.
+  uint64_t getSharedOffset(const void *Address) const {
+    return (getOffset(Address) - SharedStart) % SharedSize;
   }
 
 private:
   static constexpr uint64_t Size = uint64_t(1) << 32;
   static constexpr uint64_t SharedStart = SharedSize;
   static constexpr uint64_t StackStart = Size / 4;
+  /// At a power of two, all stacks would compete for one set of the host's TLB.
+  static constexpr uint64_t StackStride = StackSize + PageSize;
   static_assert(SharedStart + MaxTeams * SharedSize <= StackStart &&
-                StackStart + MaxThreads * StackSize <= Size);
+                StackStart + MaxThreads * StackStride <= Size);
 
   explicit Arena(char *Base) : Base(Base) {}
   uint64_t getOffset(const void *Address) const {

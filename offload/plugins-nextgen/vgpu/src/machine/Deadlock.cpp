@@ -40,8 +40,14 @@ void Machine::poll(const void *Address, uint32_t Size) {
   IdlePolls = 0;
 }
 
+void Machine::setBusy(bool Busy) {
+  if (std::exchange(IsBusy, Busy) != Busy)
+    Whole.NumBusy += Busy ? 1 : -1;
+}
+
 bool Machine::hasStalled() {
-  if (IdlePolls < StallPolls) {
+  setBusy(IdlePolls < StallPolls);
+  if (IsBusy || Whole.NumBusy) {
     IdleSince.reset();
     return false;
   }
@@ -64,8 +70,7 @@ static std::string describeReason(const Thread &T) {
 static std::string describeWait(const Thread &T) {
   if (!(T.Parent->Live & getLaneBit(T.Lane)))
     return "exited";
-  return (describeReason(T) + (T.Where ? " " : "") + describeSite(T.Where))
-      .str();
+  return describeReason(T) + (T.Where ? " " : "") + describeSite(T.Where);
 }
 
 Error Machine::describeDeadlock(StringRef Cause) const {
@@ -86,7 +91,7 @@ Error Machine::describeDeadlock(StringRef Cause) const {
   }
   if (Lines > MaxLines)
     OS << "\n  and " << Lines - MaxLines << " more groups of threads";
-  if (const uint64_t Left = getVolume(Request.Teams) - NextTeam)
+  if (const uint64_t Left = Whole.getNumWaitingTeams())
     OS << "\n  " << Left << " teams cannot start until one of these ends";
   return createStringError(Text);
 }

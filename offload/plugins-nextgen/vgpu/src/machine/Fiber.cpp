@@ -21,18 +21,13 @@ using namespace llvm::omp::target::vgpu;
 
 static constexpr int NumSavedRegisters = 6;
 
-// This ends in a jump and not in `ret`. The CPU would predict a `ret` to go
-// back to this fiber's caller, which is always wrong. It predicts a jump from
-// its earlier targets, and fibers that run one after the other mostly wait at
-// the same place.
 [[gnu::naked, gnu::noinline]] static void switchStacks(void ** /*Save*/,
                                                        void * /*Resume*/) {
   asm("pushq %rbp; pushq %rbx; pushq %r12; pushq %r13; pushq %r14; pushq %r15\n"
       "movq %rsp, (%rdi)\n"
       "movq %rsi, %rsp\n"
       "popq %r15; popq %r14; popq %r13; popq %r12; popq %rbx; popq %rbp\n"
-      "popq %rax\n"
-      "jmpq *%rax\n");
+      "retq\n");
 }
 
 void Fiber::start(char *Top, void (*Entry)()) {

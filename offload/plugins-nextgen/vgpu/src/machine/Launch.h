@@ -9,6 +9,7 @@
 #ifndef OFFLOAD_PLUGINS_NEXTGEN_VGPU_MACHINE_LAUNCH_H
 #define OFFLOAD_PLUGINS_NEXTGEN_VGPU_MACHINE_LAUNCH_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <array>
@@ -47,6 +48,28 @@ struct Kernel {
   unsigned MaxThreads = MaxTeamSize;
   uint64_t StaticSharedSize = 0;
   bool IsFromPTX = false;
+  bool MayPrint = false;
+};
+
+/// A variable of an image.
+struct Variable {
+  std::string Name;
+  bool IsShared = false;
+  /// Its address, or its offset in a team's shared memory.
+  uint64_t Start = 0;
+  uint64_t Size = 0;
+};
+
+/// Where a block of memory is.
+enum class Place {
+  Device,
+  /// Host memory that the device can reach.
+  Pinned,
+  /// Managed memory: the host and the device can both reach it, and it counts
+  /// toward the device's size.
+  Managed,
+  /// In the heap, which `malloc` in a kernel of NVIDIA's takes from.
+  Heap,
 };
 
 /// Which threads of a team must reach a barrier, or the checker reports it as
@@ -76,7 +99,10 @@ struct Launch {
   Dimensions Teams = {1, 1, 1};
   Dimensions Threads = {1, 1, 1};
   uint64_t SharedSize = 0;
+  ArrayRef<Variable> Variables;
   std::optional<uint64_t> Seed;
+  /// Whether to keep the Focus up to date.
+  bool IsDebugged = false;
   /// Where printf writes, if not straight to the standard output.
   std::string *Printed = nullptr;
 

@@ -14,7 +14,9 @@
 
 #include "Machine.h"
 #include "Faults.h"
+#include "Focus.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
@@ -29,19 +31,15 @@ using namespace llvm::omp::target::vgpu;
 /// zeros fails here as it would on a GPU.
 static constexpr int Garbage = 0xA5;
 
-thread_local Machine *Machine::Active = nullptr;
-
-Machine::Machine(const Launch &Request, Arena &Memory)
-    : Request(Request), Memory(Memory), Random(Request.Seed.value_or(0)) {
-  const uint64_t NumThreads = getVolume(Request.Threads);
-  assert(NumThreads && NumThreads <= MaxTeamSize && getVolume(Request.Teams) &&
-         "checkLimits refuses this grid");
+Machine::Machine(Grid &Whole, unsigned Part)
+    : Whole(Whole), Request(Whole.Request), Memory(Whole.Memory),
+      Random(Request.Seed.value_or(0)) {
   assert((Request.Kind.WarpSize == 32 || Request.Kind.WarpSize == 64) &&
          "no GPU has warps of this size");
   assert(Request.SharedSize <= Arena::SharedSize &&
          "the shared memory of teams would overlap");
-  Resident.resize(std::min<uint64_t>({getVolume(Request.Teams), Arena::MaxTeams,
-                                      Arena::MaxThreads / NumThreads}));
+  for (unsigned Slot = Part; Slot < Whole.NumSlots; Slot += Whole.NumMachines)
+    Resident.emplace_back().Slot = Slot;
 
   using namespace support::endian;
   for (size_t D = 0; D != 3; ++D) {
@@ -51,6 +49,16 @@ Machine::Machine(const Launch &Request, Arena &Memory)
     write32le(&Packets.Hidden[4 * D], Request.Teams[D]);
     write16le(&Packets.Hidden[12 + 2 * D], Request.Threads[D]);
   }
+}
+
+void Machine::runNext(Fiber &From) {
+  Current = *NextInTurn++;
+  if (LLVM_UNLIKELY(Request.IsDebugged) && Current) {
+    Focus::get().Team = getTeam().Id;
+    Focus::get().Thread = Current->Id;
+    Focus::get().Shared = getTeam().Shared;
+  }
+  From.switchTo(Current ? Current->Context : Scheduler);
 }
 
 void Machine::runThread() {
@@ -66,6 +74,7 @@ void Machine::fail(const Twine &Message) {
   Failure = ("team " + Twine(getTeam().Id) + ", thread " + Twine(Current->Id) +
              ": " + Message)
                 .str();
+  *NextInTurn = nullptr;
   suspend();
   llvm_unreachable("a failed thread was resumed");
 }
@@ -84,7 +93,7 @@ void Machine::failAtFault(int Signal, const void *Address) {
     Self.fail("integer division by zero, or one that overflows");
   if (Signal == SIGILL)
     Self.fail("illegal instruction");
-  if (Self.Memory.isStackOf(Self.Current->Index, Address))
+  if (Self.Current->getStackLeft(Address) < Arena::StackSize)
     Self.failOverflow();
   Self.fail("memory fault at address 0x" +
             Twine::utohexstr(reinterpret_cast<uintptr_t>(Address)) +
@@ -100,7 +109,10 @@ void Machine::startTeam(Team &T) {
   const unsigned WarpSize = Request.Kind.WarpSize;
   const unsigned NumThreads = T.Threads.size();
   assert(!T.LiveWarps && "the slot's last team is still running");
-  T.Id = NextTeam++;
+  const std::optional<uint64_t> Id = Whole.takeTeam();
+  if (!Id)
+    return;
+  T.Id = *Id;
   T.LiveWarps = T.Warps.size();
   for (unsigned First = 0; First < NumThreads; First += WarpSize) {
     Warp &W = T.Warps[First / WarpSize];
@@ -113,6 +125,7 @@ void Machine::startTeam(Team &T) {
       New.Id = First + Lane;
       New.Lane = Lane;
       New.Index = T.Slot * NumThreads + New.Id;
+      New.StackBottom = Memory.getStackBottom(New.Index);
       New.Context.start(Memory.getStackTop(New.Index), runThread);
     });
     makeReady(W, W.Live);
@@ -143,21 +156,19 @@ Warp &Machine::dequeue() {
 }
 
 void Machine::runReadyLanes(Warp &W) {
-  auto Run = [&](unsigned Lane) {
-    Current = &W.Lanes[Lane];
-    if (!Failure)
-      Scheduler.switchTo(Current->Context);
-    Current = nullptr;
-  };
-  const LaneMask Lanes = std::exchange(W.Ready, 0);
-  if (!Request.Seed) {
-    forEachLane(Lanes, Run);
+  Thread **End = Turn.data();
+  forEachLane(std::exchange(W.Ready, 0),
+              [&](unsigned Lane) { *End++ = &W.Lanes[Lane]; });
+  if (End == Turn.data())
     return;
-  }
-  SmallVector<unsigned, 64> Order;
-  forEachLane(Lanes, [&](unsigned Lane) { Order.push_back(Lane); });
-  llvm::shuffle(Order.begin(), Order.end(), Random);
-  for_each(Order, Run);
+  if (Request.Seed)
+    llvm::shuffle(Turn.data(), End, Random);
+  *End = nullptr;
+  NextInTurn = Turn.data();
+  std::unique_lock<std::mutex> Lock(Focus::get().Mutex, std::defer_lock);
+  if (Request.IsDebugged)
+    Lock.lock();
+  runNext(Scheduler);
 }
 
 /// Whether each live lane of \p W is in exactly one of the warp's sets.
@@ -188,19 +199,26 @@ void Machine::takeTurn(Warp &W) {
   Team &T = *W.Parent;
   if (W.Ready || W.Polling)
     enqueue(W);
-  else if (!T.LiveWarps && NextTeam < getVolume(Request.Teams))
+  else if (!T.LiveWarps)
     startTeam(T);
 }
 
 Expected<Counts> Machine::run(Observer *Observing) {
-  assert(!NextTeam && "a machine runs only once");
+  assert(IsBusy && "a machine runs only once");
+  assert((!Observing || Whole.NumMachines == 1) &&
+         "an observer must see all teams");
   Watcher = Observing;
+  bool HasEnded = false;
+  const auto Leave = make_scope_exit([&] {
+    if (!HasEnded)
+      Whole.HasFailed = true;
+    setBusy(false);
+  });
   if (Error Err = Memory.reserveStacks(getNumResidentThreads()))
     return Err;
   const uint64_t NumThreads = getVolume(Request.Threads);
-  for (auto [Slot, T] : enumerate(Resident)) {
-    T.Slot = Slot;
-    T.Shared = Memory.getShared(Slot);
+  for (Team &T : Resident) {
+    T.Shared = Memory.getShared(T.Slot);
     std::memset(T.Shared, Garbage, Request.SharedSize);
     T.Threads.resize(NumThreads);
     T.Warps.resize(divideCeil(NumThreads, Request.Kind.WarpSize));
@@ -213,12 +231,16 @@ Expected<Counts> Machine::run(Observer *Observing) {
     takeTurn(dequeue());
     if (Failure)
       return createStringError(*Failure);
+    // Another machine reports why.
+    if (Whole.HasFailed.load(std::memory_order_relaxed))
+      return Totals;
     if (hasStalled())
       return describeDeadlock(
           "threads keep polling memory that stays the same");
   }
   if (any_of(Resident, [](const Team &T) { return T.LiveWarps; }))
     return describeDeadlock("no thread can go on");
-  assert(NextTeam == getVolume(Request.Teams) && "a team never started");
+  assert(!Whole.getNumWaitingTeams() && "a team never started");
+  HasEnded = true;
   return Totals;
 }

@@ -6,9 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A machine runs one launch on the host thread that asked for it. A bounded
-// number of teams is resident, and each of their threads is a fiber. A thread
-// runs until it needs another: at a warp operation, a barrier or an atomic.
+// A machine runs teams of one launch on one host thread. A bounded number of
+// teams is resident, and each of their threads is a fiber. A thread runs until
+// it needs another: at a warp operation, a barrier or an atomic.
 //
 // Machine.cpp picks what runs next. Synchronization.cpp decides when the
 // threads that wait may go on. Deadlock.cpp finds out when none ever will.
@@ -18,7 +18,7 @@
 #ifndef OFFLOAD_PLUGINS_NEXTGEN_VGPU_MACHINE_MACHINE_H
 #define OFFLOAD_PLUGINS_NEXTGEN_VGPU_MACHINE_MACHINE_H
 
-#include "Arena.h"
+#include "Grid.h"
 #include "Observer.h"
 
 #include <cassert>
@@ -36,14 +36,14 @@ struct Group {
 
 class Machine {
 public:
-  Machine(const Launch &Request, Arena &Memory);
+  /// The machine number \p Part of those of \p Whole.
+  explicit Machine(Grid &Whole, unsigned Part = 0);
 
-  /// Run the launch to its end, once. \p Observing may be null.
+  /// Run teams until none is left, once. \p Observing may be null.
   Expected<Counts> run(Observer *Observing);
 
-  /// The most threads that exist at a time. Thread::Index is below this.
   unsigned getNumResidentThreads() const {
-    return Resident.size() * getVolume(Request.Threads);
+    return Whole.getNumResidentThreads();
   }
 
   /// The machine whose thread is running. The methods below are for that
@@ -53,8 +53,8 @@ public:
     // Every call from device code into the machine comes through here. Fail now
     // if the stack is nearly full: an overflow inside the host's code, such as
     // malloc, could leave a lock held for ever.
-    if (LLVM_UNLIKELY(Active->Memory.getStackLeft(__builtin_frame_address(0)) <
-                      HostStackSize))
+    if (LLVM_UNLIKELY(Active->Current->getStackLeft(
+                          __builtin_frame_address(0)) < HostStackSize))
       Active->failOverflow();
     return *Active;
   }
@@ -98,7 +98,10 @@ private:
   static void runThread();
   /// A FaultCatcher::Handler that ends the launch if a GPU thread is running.
   static void failAtFault(int Signal, const void *Address);
-  void suspend() { Current->Context.switchTo(Scheduler); }
+  /// Suspend the caller into \p From, and resume the next lane of the turn, or
+  /// the scheduler after the last.
+  void runNext(Fiber &From);
+  void suspend() { runNext(Current->Context); }
 
   void startTeam(Team &T);
   void makeReady(Warp &W, LaneMask Lanes);
@@ -106,6 +109,7 @@ private:
   Warp &dequeue();
   void takeTurn(Warp &W);
   void runReadyLanes(Warp &W);
+  void setBusy(bool Busy);
   bool hasStalled();
   Error describeDeadlock(StringRef Cause) const;
 
@@ -116,8 +120,11 @@ private:
   void arrive(Warp &W, uint32_t Id);
   void openBarrierIfComplete(Team &T, uint32_t Id);
 
-  static thread_local Machine *Active;
+  /// The default model would cost each operation a call.
+  [[gnu::tls_model(
+      "initial-exec")]] static inline thread_local Machine *Active = nullptr;
 
+  Grid &Whole;
   const Launch &Request;
   Arena &Memory;
   LaunchPackets Packets;
@@ -125,7 +132,9 @@ private:
   Fiber Scheduler;
   Thread *Current = nullptr;
   std::vector<Team> Resident;
-  uint64_t NextTeam = 0;
+  /// The lanes that run one after the other, and a null.
+  std::array<Thread *, 65> Turn;
+  Thread **NextInTurn = nullptr;
   std::deque<Warp *> Queue;
   std::mt19937_64 Random;
 
@@ -134,6 +143,8 @@ private:
 
   /// Polls since a thread last found something new, or exited.
   uint64_t IdlePolls = 0;
+  /// Whether it counts toward Grid::NumBusy.
+  bool IsBusy = true;
   std::optional<std::chrono::steady_clock::time_point> IdleSince;
 };
 

@@ -25,6 +25,9 @@ static constexpr uint32_t UndefinedWord = 0xDEADDEAD;
 
 static uint32_t getCoordinate(uint64_t Id, const Dimensions &Sizes,
                               uint32_t Dimension) {
+  // This spares a grid of one dimension the divisions.
+  if (Id < Sizes[0])
+    return Dimension ? 0 : Id;
   for (uint32_t Lower = 0; Lower != Dimension; ++Lower)
     Id /= Sizes[Lower];
   return Id % Sizes[Dimension];
@@ -277,7 +280,7 @@ uint32_t ops::permuteBackward(uint32_t Place, uint32_t ByteAddress,
                               uint32_t Value) {
   Machine &M = Machine::get();
   return getValueOr(M.converge(Purpose::Shuffle, Place, Value),
-                    ByteAddress / 4 % M.getLaunch().Kind.WarpSize, 0);
+                    ByteAddress / 4 & (M.getLaunch().Kind.WarpSize - 1), 0);
 }
 
 uint32_t ops::shiftInRow(uint32_t Place, uint32_t Value, uint32_t Distance,
@@ -294,7 +297,7 @@ uint32_t ops::shiftInRow(uint32_t Place, uint32_t Value, uint32_t Distance,
 uint64_t ops::readLane(uint32_t Place, uint64_t Value, uint32_t Lane) {
   Machine &M = Machine::get();
   return getValueOr(M.converge(Purpose::Shuffle, Place, Value),
-                    Lane % M.getLaunch().Kind.WarpSize, UndefinedWord);
+                    Lane & (M.getLaunch().Kind.WarpSize - 1), UndefinedWord);
 }
 
 uint64_t ops::readFirstLane(uint32_t Place, uint64_t Value) {

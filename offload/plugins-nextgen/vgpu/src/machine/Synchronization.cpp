@@ -117,7 +117,10 @@ void Machine::resolveConvergence(Warp &W) {
   LaneMask Lanes = 0;
   forEachLane(W.Converging, [&](unsigned Lane) {
     const Thread &T = W.Lanes[Lane];
-    if (T.Position == Earliest->Position) {
+    // Nearly all positions are one place, which is not worth a call to memcmp.
+    if (T.Position.back() == Earliest->Position.back() &&
+        T.Position.size() == Earliest->Position.size() &&
+        (T.Position.size() == 1 || T.Position == Earliest->Position)) {
       Lanes |= getLaneBit(Lane);
     } else if (T.Position < Earliest->Position) {
       Earliest = &T;

@@ -41,6 +41,12 @@ enum class Purpose : uint32_t {
   WaveArrival,
 };
 
+/// A call that a thread is in: its site, and a hash as in Thread::Path.
+struct CallFrame {
+  uint64_t Path = 0;
+  Site Where = 0;
+};
+
 struct Team;
 struct Warp;
 
@@ -52,6 +58,7 @@ struct Thread {
   /// Its number among all resident threads, which selects its stack and its
   /// state in the checker. A thread of a later team reuses it.
   uint32_t Index = 0;
+  char *StackBottom = nullptr;
 
   /// The lanes that it waits for, and then those that it has met.
   LaneMask Partners = 0;
@@ -73,8 +80,17 @@ struct Thread {
   /// barrier if their hashes are equal.
   Site Where = 0;
   uint64_t Path = 0;
+  /// Likewise: the innermost call.
+  CallFrame Call;
 
   Team &getTeam() const;
+
+  /// The bytes of its stack below \p Address. More than a stack has, if that is
+  /// elsewhere.
+  uint64_t getStackLeft(const void *Address) const {
+    return reinterpret_cast<uintptr_t>(Address) -
+           reinterpret_cast<uintptr_t>(StackBottom);
+  }
 };
 
 /// Each live lane is in one of the five sets that follow Live.

@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "JITTargets.h"
+#include "JITBackEnd.h"
 #include "Reader.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
