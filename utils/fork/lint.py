@@ -6,6 +6,8 @@ import re
 import shlex
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from . import conda, debian, series, unit
@@ -14,7 +16,14 @@ from .project import Project
 from .quick import runtimes
 from .quick.graph import compiler_flags
 
-_OWN_FOLDERS = ("benchmarks", "examples", "utils/fork/cluster", "utils/tests/inputs")
+_OWN_FOLDERS = (
+    "benchmarks",
+    "examples",
+    "utils/fork/cluster",
+    "utils/fork/tidy",
+    "utils/tests/inputs",
+)
+_PLUGIN = "utils/fork/tidy/OwnCode.cpp"
 # A test's comments hold its commands and expectations, which must not be rewrapped.
 _TEST_STYLE = "--style={BasedOnStyle: LLVM, ReflowComments: false}"
 
@@ -24,9 +33,14 @@ def _follows_mlir(project: Project, file: Path) -> bool:
     return any(file.is_relative_to(project.tree / name) for name in ("mlir", "flang"))
 
 
+@cache
 def _tidy_config(project: Project, file: Path) -> str:
     config = (project.root / ".clang-tidy").read_text()
+    if {"Parser", "Semantics"} & set(file.parts) and _follows_mlir(project, file):
+        # Flang's front end has names of its own style.
+        config = config.replace("FunctionCase: camelBack", "FunctionCase: CamelCase")
     if _follows_mlir(project, file):
+        config += "  readability-identifier-naming.PrivateMemberIgnoredRegexp: '[a-z][A-Za-z]*_'\n"
         return re.sub(r"((?:Member|Parameter|Variable)Case): CamelCase", r"\1: camelBack", config)
     return config
 
@@ -39,7 +53,9 @@ def _parse_flags(project: Project, file: Path, runtime_commands: dict[Path, str]
     if file in runtime_commands:
         words = shlex.split(runtime_commands[file])
         kept = [word for word in words if word.startswith(("-I", "-id", "-D", "-std", "-fno-"))]
-        return [*kept, resources, *gtest]
+        return [*kept, "-Wno-macro-redefined", resources, *gtest]
+    if file == project.root / _PLUGIN:
+        return compiler_flags(project)
     if "test" in file.parts or not file.is_relative_to(tree):
         version = re.findall(r"-fopenmp-version=\d+", file.read_text())[-1:]
         mpi = "-isystem/usr/lib/x86_64-linux-gnu/openmpi/include"
@@ -50,7 +66,7 @@ def _parse_flags(project: Project, file: Path, runtime_commands: dict[Path, str]
         flags += [f"-I{file.parent.parent}", "-Wno-deprecated-declarations"]
     if "FortranRTL" in file.parts:
         flags += [f"-I{tree}/flang/{folder}" for folder in ("include", "runtime")]
-        flags += ["-DFLANG_LITTLE_ENDIAN=1", "-DRT_USE_PSEUDO_FILE_UNIT"]
+        flags += ["-DFLANG_LITTLE_ENDIAN=1", "-DRT_USE_PSEUDO_FILE_UNIT", "-DRT_USE_PSEUDO_LOCK"]
     if "DeviceRTL" in file.parts:
         device = ["-fopenmp", "-DOMPTARGET_DEVICE_RUNTIME", "-DSHARED_SCRATCHPAD_SIZE=512"]
         flags += [*device, f"-I{tree}/offload/DeviceRTL/include", f"-I{tree}/offload/include"]
@@ -77,6 +93,14 @@ def _unite(project: Project, group: list[Path]) -> Path:
     lines = (f'#include "{part}" // NOLINT\n#undef DEBUG_TYPE\n' for part in group)
     write_if_changed(file, "".join(lines).encode())
     return file
+
+
+def _build_plugin(project: Project) -> Path:
+    plugin = project.build / "lint/OwnCode.so"
+    plugin.parent.mkdir(exist_ok=True)
+    flags = [*compiler_flags(project), "-O0", "-shared", "-o", str(plugin)]
+    capture([project.stock / "bin/clang++", *flags, project.root / _PLUGIN])
+    return plugin
 
 
 def _cpp_checks(project: Project, fix: bool) -> list[Command]:
@@ -106,19 +130,21 @@ def _cpp_checks(project: Project, fix: bool) -> list[Command]:
     # CUDA sources do not parse without the toolkit.
     groups = _group([file for file in files if file.suffix in (".c", ".cpp")], project)
     # With our libclang-cpp, it parses the constructs that stock lacks.
-    clang_tidy: Command = ["env", f"LD_LIBRARY_PATH={project.toolchain}/lib", tools / "clang-tidy"]
+    library_path = f"LD_LIBRARY_PATH={project.toolchain}/lib"
+    clang_tidy: Command = [tools / "clang-tidy", f"--load={_build_plugin(project)}"]
     tidy: list[Command] = []
     for group in groups:
         first = group[0]
         own = (file for file in files if file.suffix == ".h" or file in group)
-        shown = [f for f in own if _follows_mlir(project, f) == _follows_mlir(project, first)]
+        config = _tidy_config(project, first)
+        shown = [file for file in own if _tidy_config(project, file) == config]
         flags = [f"--header-filter={'|'.join(map(str, shown))}", "--quiet"]
-        flags.append(f"--config={_tidy_config(project, first)}")
-        if "Lower" in first.parts:
-            # These take over ten minutes on the templates of Flang's expressions.
-            flags.append("--checks=-bugprone-*,-performance-*,-misc-*")
-        parse = _parse_flags(project, first, commands)
-        tidy.append([*clang_tidy, *flags, _unite(project, group), "--", *parse])
+        flags.append(f"--config={config}")
+        # A folder's files may belong to several libraries, and need the flags of all.
+        each = (_parse_flags(project, file, commands) for file in group)
+        parse = list(dict.fromkeys(chain.from_iterable(each)))
+        env = ["env", library_path, "LINT_FILES=" + "\n".join(map(str, shown))]
+        tidy.append([*env, *clang_tidy, *flags, _unite(project, group), "--", *parse])
     return checks + tidy
 
 

@@ -39,6 +39,7 @@
 // RUN: %{cc} -E -P | FileCheck %s --check-prefix=PLAIN --implicit-check-not=#
 // PLAIN: int Last;
 
+#if __has_include("both.h")
 #include "both.h"
 #if defined(__AMDGCN__)
 #include "amd.h"
@@ -46,6 +47,7 @@
 #include "nvidia only.h"
 #else
 #include "host.h"
+#endif
 #endif
 
 int Last;

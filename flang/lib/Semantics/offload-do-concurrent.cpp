@@ -63,7 +63,7 @@ template <typename T> static parser::ExecutionPartConstruct MakeConstruct(T x) {
 }
 
 static parser::Designator MakeDesignator(Name name, parser::CharBlock source) {
-  parser::Designator designator{parser::DataRef{std::move(name)}};
+  parser::Designator designator{parser::DataRef{parser::Name{name}}};
   designator.source = source;
   return designator;
 }

@@ -195,11 +195,11 @@ CASE(takeTicket) {
 int main() {
   static Data Results[2];
   int Number = 0;
-  for (auto *Case : {subtractLargest, reduceAtBothLevels,
-                     reduceWithOtherOperators, reverseThroughScratch,
-                     oneThreadWrites, iterateUntilDone, updateAtomically,
-                     shareWithinRegion, setICV, splitDirectives, countInMemory,
-                     takeTicket}) {
+  for (auto *Case :
+       {subtractLargest, reduceAtBothLevels, reduceWithOtherOperators,
+        reverseThroughScratch, oneThreadWrites, iterateUntilDone,
+        updateAtomically, shareWithinRegion, setICV, splitDirectives,
+        countInMemory, takeTicket}) {
     ++Number;
     for (const Shape S : {Shape{5, 1100, 32}, Shape{3, 1099, 128},
                           Shape{4, 45, 70}, Shape{2, 0, 64}, Shape{1, 3, 1}}) {

@@ -86,9 +86,10 @@ static DenseSet<Value> findSharedByTeams(omp::TargetOp target,
 static bool mayPrint(Operation *op, SymbolTableCollection &symbols,
                      DenseSet<Operation *> &visited) {
   auto visit = [&](fir::CallOp call) {
-    auto callee = call.getCallee()
-                      ? symbols.lookupNearestSymbolFrom(call, *call.getCallee())
-                      : nullptr;
+    Operation *callee =
+        call.getCallee()
+            ? symbols.lookupNearestSymbolFrom(call, *call.getCallee())
+            : nullptr;
     return callee && (callee->hasAttr("fir.io") ||
                       (visited.insert(callee).second &&
                        mayPrint(callee, symbols, visited)))

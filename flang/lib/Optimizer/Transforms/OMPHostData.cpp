@@ -114,12 +114,13 @@ static Operation *findHostUse(func::FuncOp procedure, SymbolTable &symbols,
   procedure.walk([&](Operation *op) {
     auto variable = dyn_cast<fir::FortranVariableOpInterface>(op);
     auto call = dyn_cast<fir::CallOp>(op);
-    if (variable && variable.isHostAssoc() && !op->use_empty())
-      found = op;
     // A dummy procedure of the host has no declaration.
-    else if (isa<fir::LoadOp>(op) && !op->use_empty() &&
-             isa<fir::BoxProcType>(op->getResult(0).getType()) &&
-             fir::offload::getStorage(op->getOperand(0)) == tuple)
+    const bool isDummyProcedure =
+        isa<fir::LoadOp>(op) &&
+        isa<fir::BoxProcType>(op->getResult(0).getType()) &&
+        fir::offload::getStorage(op->getOperand(0)) == tuple;
+    if (((variable && variable.isHostAssoc()) || isDummyProcedure) &&
+        !op->use_empty())
       found = op;
     else if (call && call.getCallee() &&
              llvm::is_contained(call.getArgs(), tuple))

@@ -33,7 +33,8 @@ std::string omp::target::getRuntimeFolder() {
   Dl_info Library = {};
   dladdr(reinterpret_cast<const void *>(getRuntimeFolder), &Library);
   SmallString<128> Path;
-  sys::fs::real_path(Library.dli_fname, Path);
+  if (sys::fs::real_path(Library.dli_fname, Path))
+    Path = Library.dli_fname;
   return sys::path::parent_path(Path).str();
 }
 

@@ -12,6 +12,7 @@
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/MemAlloc.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 

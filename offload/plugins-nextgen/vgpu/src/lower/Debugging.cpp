@@ -109,7 +109,7 @@ void DebugInfoKeeper::adapt(Module &M, ArrayRef<Variable> Variables) const {
       if (Source->getExpression()->isFragment())
         continue;
       if (V.IsShared)
-        locateThrough(M, &Focus::get().Shared,
+        locateThrough(M, static_cast<const void *>(&Focus::get().Shared),
                       {dwarf::DW_OP_deref, dwarf::DW_OP_plus_uconst, V.Start},
                       Source->getVariable());
       else
