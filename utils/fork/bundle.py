@@ -123,7 +123,8 @@ def _plan(
 def _libraries(project: Project) -> dict[str, Path]:
     """What the programs load, by the name that they ask for."""
     folder = project.toolchain / "lib"
-    roots = [folder / f"libomptarget.so.{project.soversion}", folder / "libomp.so.5"]
+    names = (f"libomptarget.so.{project.soversion}", "libomp.so.5", "libomptarget.vgpu.so")
+    roots = [folder / name for name in names]
     listing = capture(["ldd", *roots]).decode()
     found = {name: Path(path) for name, path in re.findall(r"(\S+) => (\S+)", listing)}
     found |= {root.name: root for root in roots}

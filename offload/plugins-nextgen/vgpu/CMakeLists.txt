@@ -116,7 +116,7 @@ set_target_properties(omptarget.vgpu.core PROPERTIES
   UNITY_BUILD ON
   UNITY_BUILD_MODE GROUP)
 
-add_lazy_library(omptarget.vgpu src/Interface.cpp LINK_COMPONENTS Support)
+add_lazy_library(omptarget.vgpu src/Library.cpp LINK_COMPONENTS Support)
 target_link_libraries(omptarget.vgpu PRIVATE omptarget.vgpu.core)
 
 # A stand-in for the CUDA driver, for tests. It is not installed.

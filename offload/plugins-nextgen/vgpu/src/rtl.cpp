@@ -12,7 +12,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Interface.h"
+#include "Library.h"
 #include "machine/Arena.h"
 
 #include "GlobalHandler.h"

@@ -95,7 +95,7 @@ private:
   Report &Findings;
   DenseMap<uintptr_t, std::unique_ptr<Page>> Pages;
   /// A cache of Pages, by a hash of the number.
-  static constexpr unsigned RecentBits = 8;
+  static constexpr unsigned RecentBits = 11;
   std::array<std::pair<uintptr_t, Page *>, 1 << RecentBits> Recent = {};
 
   /// The races of the last write with other writes, and the bytes before it.

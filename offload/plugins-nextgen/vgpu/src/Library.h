@@ -1,4 +1,4 @@
-//===- Interface.h - The virtual GPU, as its plugin sees it -----*- C++ -*-===//
+//===- Library.h - The virtual GPU, as its plugin sees it -------*- C++ -*-===//
 //
 // Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
 // See https://llvm.org/LICENSE.txt for license information.
@@ -11,8 +11,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef OFFLOAD_PLUGINS_NEXTGEN_VGPU_INTERFACE_H
-#define OFFLOAD_PLUGINS_NEXTGEN_VGPU_INTERFACE_H
+#ifndef OFFLOAD_PLUGINS_NEXTGEN_VGPU_LIBRARY_H
+#define OFFLOAD_PLUGINS_NEXTGEN_VGPU_LIBRARY_H
 
 #include "LazyLibrary.h"
 #include "Options.h"
@@ -72,4 +72,4 @@ struct LibraryInterface {
 
 } // namespace llvm::omp::target::vgpu
 
-#endif // OFFLOAD_PLUGINS_NEXTGEN_VGPU_INTERFACE_H
+#endif // OFFLOAD_PLUGINS_NEXTGEN_VGPU_LIBRARY_H

@@ -1,4 +1,4 @@
-//===- Interface.cpp - The virtual GPU, as its plugin sees it -------------===//
+//===- Library.cpp - The virtual GPU, as its plugin sees it ---------------===//
 //
 // Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
 // See https://llvm.org/LICENSE.txt for license information.
@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Interface.h"
+#include "Library.h"
 #include "Device.h"
 
 using namespace llvm;
