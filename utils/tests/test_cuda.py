@@ -131,6 +131,11 @@ class FromImageToResult(MockDriver):
         done = self.run_on(90, LIBOMPTARGET_VGPU="1")
         self.assertEqual((done.returncode, done.stdout), (0, PLUGIN_OUTPUT))
 
+    def test_jit_with_debug_information(self):
+        self.build("sm_90", JIT, "-g", "-O0", sources=[ROOT / "utils/tests/inputs/debugged.c"])
+        done = self.run_on(90)
+        self.assertEqual((done.returncode, done.stderr, done.stdout), (0, "", "Sum is 130944\n"))
+
     def test_stock_object_brings_its_own_runtime(self):
         old = self.folder / "dot.o"
         compilers.stock(PROJECT).build("sm_90", ["-O2", self.with_tools_of("13.0"), "-c", DOT], old)

@@ -44,6 +44,7 @@ TEST(SuppressionsTest, KindsStayApart) {
 
 TEST(SuppressionsTest, TakesFilesAsEditorsSaveThem) {
   EXPECT_TRUE(suppresses("\xEF\xBB\xBF# Known.\r\n\r\n  Race: inner \r\n"));
+  EXPECT_TRUE(suppresses("# Known.\rrace:inner"));
 }
 
 TEST(SuppressionsTest, RefusesWhatIsNoRule) {

@@ -27,9 +27,11 @@ static Regex compilePattern(StringRef Pattern) {
 Expected<Suppressions> Suppressions::parse(StringRef Text) {
   Suppressions Result;
   Text.consume_front("\xEF\xBB\xBF");
-  unsigned Number = 0;
-  for (const StringRef Raw : split(Text, '\n')) {
-    ++Number;
+  for (unsigned Number = 1; !Text.empty(); ++Number) {
+    const StringRef Raw = Text.take_front(Text.find_first_of("\r\n"));
+    Text = Text.drop_front(Raw.size());
+    Text.consume_front("\r");
+    Text.consume_front("\n");
     const StringRef Line = Raw.trim();
     if (Line.empty() || Line.starts_with("#"))
       continue;
