@@ -22,8 +22,7 @@
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
 
-/// At most this many bytes of a new block are filled with garbage, so that code
-/// which expects zeros fails here as it may on a GPU.
+/// At most this many bytes of a new block are filled with Garbage.
 static constexpr uint64_t MaxGarbageSize = 1 << 20;
 /// Spare bytes after each block. A GPU hands out memory in large pages, so a
 /// kernel that writes a little past a block often gets away with it. Here that
@@ -103,7 +102,7 @@ void *Device::allocate(uint64_t Size, Place Where) {
   Used += getCost(Size, Where);
   Allocations[static_cast<char *>(Address)] = {Size, Where};
   NumAllocations += !IsInHeap;
-  return std::memset(Address, 0xA5, std::min(Size, MaxGarbageSize));
+  return std::memset(Address, Garbage, std::min(Size, MaxGarbageSize));
 }
 
 std::optional<uint64_t> Device::free(void *Address, bool IsInHeap) {

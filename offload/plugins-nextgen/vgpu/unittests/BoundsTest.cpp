@@ -110,6 +110,9 @@ TEST_F(BoundsTest, ReadNeedsEachElementWritten) {
   }
   EXPECT_EQ(run(1, 1, [&](unsigned, unsigned) { write(Block + 48, 8); }), "");
   EXPECT_EQ(Read(Block + 48, 8, 1), "");
+  // As MPI_Recv does.
+  Block[100] = 0;
+  EXPECT_EQ(Read(Block + 100, 1, 1), "");
   Map.free(Block, Origin::Host);
   Map.free(Copy, Origin::Host);
 }

@@ -9,6 +9,8 @@
 #ifndef OFFLOAD_PLUGINS_NEXTGEN_VGPU_CHECK_WRITTENBYTES_H
 #define OFFLOAD_PLUGINS_NEXTGEN_VGPU_CHECK_WRITTENBYTES_H
 
+#include "machine/Arena.h"
+
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/MemAlloc.h"
 
@@ -22,10 +24,13 @@ namespace llvm::omp::target::vgpu {
 /// several host threads may share it.
 class WrittenBytes {
 public:
-  WrittenBytes(const char *Start, uint64_t Size)
+  WrittenBytes(char *Start, uint64_t Size)
       : Start(Start), BlockSize(Size),
         Words(static_cast<Word *>(
-            safe_calloc(divideCeil(Size, 64), sizeof(Word)))) {}
+            safe_calloc(divideCeil(Size, 64), sizeof(Word)))) {
+    if (Size <= MaxFilledSize)
+      std::fill_n(Start, Size, Garbage);
+  }
   WrittenBytes(const WrittenBytes &) = delete;
   WrittenBytes &operator=(const WrittenBytes &) = delete;
   ~WrittenBytes() { std::free(Words); }
@@ -52,7 +57,12 @@ public:
     return !Missing;
   }
 
+  /// Whether any of these bytes was written. The host can do that unseen, as an
+  /// MPI library does that is given a device's address, so their values count.
   bool hasAny(const char *Address, uint64_t Size) const {
+    if (BlockSize <= MaxFilledSize &&
+        StringRef(Address, Size).count(Garbage) != Size)
+      return true;
     uint64_t Found = isWhole();
     forEachWord(Address, Size, [&](Word &W, uint64_t Mask) {
       Found |= W.load(std::memory_order_relaxed) & Mask;
@@ -61,6 +71,9 @@ public:
   }
 
 private:
+  /// Larger blocks are mostly the runtime's pools, of which little is touched.
+  static constexpr uint64_t MaxFilledSize = 64 << 20;
+
   using Word = std::atomic<uint64_t>;
 
   template <typename Fn>

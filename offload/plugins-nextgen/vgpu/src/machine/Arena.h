@@ -20,6 +20,10 @@ inline constexpr uint64_t PageSize = 4096;
 /// The alignment of device memory, which is what CUDA's cuMemAlloc gives.
 inline constexpr uint64_t AllocationAlignment = 256;
 
+/// What new device and shared memory holds, so that code which counts on zeros
+/// fails here as it may on a GPU.
+inline constexpr char Garbage = '\xA5';
+
 /// The memory of the threads and teams that one launch has resident. It spans
 /// 4 GiB, so an offset in it serves as one of AMDGPU's 32-bit pointers. Only
 /// the pages that a kernel touches take memory.

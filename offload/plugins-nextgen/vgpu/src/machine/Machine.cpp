@@ -27,10 +27,6 @@
 using namespace llvm;
 using namespace llvm::omp::target::vgpu;
 
-/// What shared memory holds when a launch starts, so that code which counts on
-/// zeros fails here as it would on a GPU.
-static constexpr int Garbage = 0xA5;
-
 Machine::Machine(Grid &Whole, unsigned Part)
     : Whole(Whole), Request(Whole.Request), Memory(Whole.Memory),
       Random(Request.Seed.value_or(0)) {
