@@ -53,6 +53,7 @@ static void runOn(char Case) {
 
 // SPIN:      deadlock: threads keep polling memory that stays the same
 // SPIN-NEXT: team 0, threads 0-0: polling
+// SPIN-NEXT: team 1, threads 0-0: polling
 // SPIN:      92 teams cannot start until one of these ends
 static void waitForLastTeam(void) {
   int Flag = 0;

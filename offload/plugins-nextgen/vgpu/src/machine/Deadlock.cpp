@@ -73,12 +73,16 @@ static std::string describeWait(const Thread &T) {
   return describeReason(T) + (T.Where ? " " : "") + describeSite(T.Where);
 }
 
-Error Machine::describeDeadlock(StringRef Cause) const {
+Error Machine::describeDeadlock(ArrayRef<Machine *> Machines) const {
   constexpr unsigned MaxLines = 12;
-  std::string Text = ("deadlock: " + Cause).str();
+  std::string Text = std::string("deadlock: ") + Deadlock;
   raw_string_ostream OS(Text);
   unsigned Lines = 0;
-  for (const Team &T : Resident) {
+  SmallVector<const Team *> Teams;
+  for (const Machine *M : Machines)
+    append_range(Teams, make_pointer_range(M->Resident));
+  sort(Teams, [](const Team *X, const Team *Y) { return X->Id < Y->Id; });
+  for (const Team &T : make_pointee_range(Teams)) {
     for (size_t First = 0, End = 0; T.LiveWarps && End != T.Threads.size();
          First = End) {
       const std::string Wait = describeWait(T.Threads[First]);

@@ -33,24 +33,16 @@ Grid::Grid(const Launch &Request, Arena &Memory, unsigned NumCores)
 Expected<Counts> Grid::run() {
   if (Error Err = Memory.reserveStacks(getNumResidentThreads()))
     return Err;
-  auto RunPart = [this](unsigned Part) {
-    return Machine(*this, Part).run(/*Observing=*/nullptr);
-  };
-  SmallVector<std::future<Expected<Counts>>> Others;
-  for (unsigned Part = 1; Part != NumMachines; ++Part)
-    Others.push_back(std::async(std::launch::async, RunPart, Part));
-
-  // Only the statistics read the counts, and they have one machine.
-  Expected<Counts> Own = RunPart(0);
-  Error First = Own.takeError();
-  for (auto &Other : Others) {
-    Error Err = Other.get().takeError();
-    if (First)
-      consumeError(std::move(Err));
-    else
-      First = std::move(Err);
-  }
-  if (First)
-    return First;
-  return Own;
+  std::deque<Machine> Machines;
+  for (unsigned Part = 0; Part != NumMachines; ++Part)
+    Machines.emplace_back(*this, Part);
+  SmallVector<std::future<void>> Others;
+  for (Machine &Other : drop_begin(Machines))
+    Others.push_back(
+        std::async(std::launch::async, &Machine::runTeams, &Other));
+  Machines.front().runTeams();
+  for (std::future<void> &Other : Others)
+    Other.get();
+  return Machine::getResult(
+      SmallVector<Machine *>(make_pointer_range(Machines)));
 }

@@ -28,8 +28,11 @@ struct Grid {
   /// Run the launch to its end, with no observer.
   Expected<Counts> run();
 
-  /// The number of a team that has not started, if there is one.
+  /// The number of a team that is to start, if there is one. Each slot's first
+  /// team has the slot's number.
   std::optional<uint64_t> takeTeam() {
+    if (HasFailed.load(std::memory_order_relaxed))
+      return std::nullopt;
     const uint64_t Id = NextTeam.fetch_add(1, std::memory_order_relaxed);
     return Id < getVolume(Request.Teams) ? std::optional(Id) : std::nullopt;
   }
@@ -54,7 +57,7 @@ struct Grid {
   std::atomic<unsigned> NumBusy;
 
 private:
-  std::atomic<uint64_t> NextTeam = 0;
+  std::atomic<uint64_t> NextTeam = NumSlots;
 };
 
 } // namespace llvm::omp::target::vgpu

@@ -16,7 +16,6 @@
 #include "Faults.h"
 #include "Focus.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
@@ -101,14 +100,11 @@ void Machine::yield() {
   suspend();
 }
 
-void Machine::startTeam(Team &T) {
+void Machine::startTeam(Team &T, uint64_t Id) {
   const unsigned WarpSize = Request.Kind.WarpSize;
   const unsigned NumThreads = T.Threads.size();
   assert(!T.LiveWarps && "the slot's last team is still running");
-  const std::optional<uint64_t> Id = Whole.takeTeam();
-  if (!Id)
-    return;
-  T.Id = *Id;
+  T.Id = Id;
   T.LiveWarps = T.Warps.size();
   for (unsigned First = 0; First < NumThreads; First += WarpSize) {
     Warp &W = T.Warps[First / WarpSize];
@@ -195,48 +191,58 @@ void Machine::takeTurn(Warp &W) {
   Team &T = *W.Parent;
   if (W.Ready || W.Polling)
     enqueue(W);
-  else if (!T.LiveWarps)
-    startTeam(T);
+  else if (const auto Id = T.LiveWarps ? std::nullopt : Whole.takeTeam())
+    startTeam(T, *Id);
 }
 
-Expected<Counts> Machine::run(Observer *Observing) {
+void Machine::runTeams() {
   assert(IsBusy && "a machine runs only once");
-  assert((!Observing || Whole.NumMachines == 1) &&
-         "an observer must see all teams");
-  Watcher = Observing;
-  bool HasEnded = false;
-  const auto Leave = make_scope_exit([&] {
-    if (!HasEnded)
-      Whole.HasFailed = true;
-    setBusy(false);
-  });
-  if (Error Err = Memory.reserveStacks(getNumResidentThreads()))
-    return Err;
   const uint64_t NumThreads = getVolume(Request.Threads);
   for (Team &T : Resident) {
     T.Shared = Memory.getShared(T.Slot);
     std::memset(T.Shared, Garbage, Request.SharedSize);
     T.Threads.resize(NumThreads);
     T.Warps.resize(divideCeil(NumThreads, Request.Kind.WarpSize));
-    startTeam(T);
+    startTeam(T, T.Slot);
   }
 
   const SaveAndRestore Activate(Active, this);
   const FaultCatcher Faults(failAtFault);
-  while (!Queue.empty()) {
+  // After another machine has failed, go on for a while. If these teams fail
+  // too, the message then does not depend on which host thread was faster.
+  unsigned LastTurns = 1 << 12;
+  while (!Queue.empty() && !Failure && !Deadlock && LastTurns) {
     takeTurn(dequeue());
-    if (Failure)
-      return createStringError(*Failure);
-    // Another machine reports why.
-    if (Whole.HasFailed.load(std::memory_order_relaxed))
-      return Totals;
+    LastTurns -= Whole.HasFailed.load(std::memory_order_relaxed);
     if (hasStalled())
-      return describeDeadlock(
-          "threads keep polling memory that stays the same");
+      Deadlock = "threads keep polling memory that stays the same";
   }
-  if (any_of(Resident, [](const Team &T) { return T.LiveWarps; }))
-    return describeDeadlock("no thread can go on");
-  assert(!Whole.getNumWaitingTeams() && "a team never started");
-  HasEnded = true;
-  return Totals;
+  if (Queue.empty() && !Failure &&
+      any_of(Resident, [](const Team &T) { return T.LiveWarps; }))
+    Deadlock = "no thread can go on";
+  if (Failure || Deadlock)
+    Whole.HasFailed = true;
+  setBusy(false);
+}
+
+Expected<Counts> Machine::getResult(ArrayRef<Machine *> Machines) {
+  for (const Machine *M : Machines)
+    if (M->Failure)
+      return createStringError(*M->Failure);
+  for (const Machine *M : Machines)
+    if (M->Deadlock)
+      return M->describeDeadlock(Machines);
+  assert(!Machines.front()->Whole.getNumWaitingTeams() &&
+         "a team never started");
+  // Only the statistics read the counts, and they have one machine.
+  return Machines.front()->Totals;
+}
+
+Expected<Counts> Machine::run(Observer *Observing) {
+  assert(Whole.NumMachines == 1 && "an observer must see all teams");
+  Watcher = Observing;
+  if (Error Err = Memory.reserveStacks(getNumResidentThreads()))
+    return Err;
+  runTeams();
+  return getResult(this);
 }

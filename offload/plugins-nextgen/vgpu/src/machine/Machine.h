@@ -39,8 +39,15 @@ public:
   /// The machine number \p Part of those of \p Whole.
   explicit Machine(Grid &Whole, unsigned Part = 0);
 
-  /// Run teams until none is left, once. \p Observing may be null.
+  /// Run the whole launch, as its only machine.
   Expected<Counts> run(Observer *Observing);
+
+  /// Run teams until none is left or the launch has failed, once. The stacks
+  /// must be reserved.
+  void runTeams();
+
+  /// The result of a launch, once all of its \p Machines have stopped.
+  static Expected<Counts> getResult(ArrayRef<Machine *> Machines);
 
   unsigned getNumResidentThreads() const {
     return Whole.getNumResidentThreads();
@@ -103,7 +110,7 @@ private:
   void runNext(Fiber &From);
   void suspend() { runNext(Current->Context); }
 
-  void startTeam(Team &T);
+  void startTeam(Team &T, uint64_t Id);
   void makeReady(Warp &W, LaneMask Lanes);
   void enqueue(Warp &W);
   Warp &dequeue();
@@ -111,7 +118,7 @@ private:
   void runReadyLanes(Warp &W);
   void setBusy(bool Busy);
   bool hasStalled();
-  Error describeDeadlock(StringRef Cause) const;
+  Error describeDeadlock(ArrayRef<Machine *> Machines) const;
 
   void resolve(Warp &W);
   void resolveMeetings(Warp &W);
@@ -140,6 +147,8 @@ private:
 
   Counts Totals;
   std::optional<std::string> Failure;
+  /// Why its teams cannot end, or null.
+  const char *Deadlock = nullptr;
 
   /// Polls since a thread last found something new, or exited.
   uint64_t IdlePolls = 0;
