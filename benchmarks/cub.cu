@@ -1,6 +1,7 @@
 // The cases of openmp.cpp, with CUB at its best: its temporary
 // storage is allocated once, and it writes the result straight to pinned
-// memory. -DSOLVER measures the loops of solver_loops.cu instead.
+// memory. -DSOLVER measures the loops of solver_loops.cu instead, and
+// -DREPRODUCIBLE the sums with `gpu_to_gpu` determinism, which takes CUB 3.2.
 
 #include "harness.h"
 #ifdef SOLVER
@@ -47,13 +48,58 @@ template <typename T, typename F> static T run(F Reduce) {
   return *Result;
 }
 
+#ifdef REPRODUCIBLE
+
+/// CUB has this mode only in the call that allocates its own storage. This hands
+/// it what is allocated already.
+struct FixedStorage {
+  void *Start;
+  size_t Size;
+
+  // CUB calls these with and without an alignment, and by both names.
+  void *allocate_sync(size_t Bytes, size_t) {
+    require(Bytes <= Size ? cudaSuccess : cudaErrorMemoryAllocation);
+    return Start;
+  }
+  void *allocate(cuda::stream_ref, size_t Bytes, size_t Alignment = 0) {
+    return allocate_sync(Bytes, Alignment);
+  }
+  void deallocate_sync(void *, size_t, size_t) {}
+  void deallocate(cuda::stream_ref, void *, size_t, size_t = 0) {}
+  bool operator==(const FixedStorage &Other) const {
+    return Start == Other.Start;
+  }
+  bool operator!=(const FixedStorage &Other) const { return !(*this == Other); }
+};
+
+template <typename T, int Factor> static T sum(const T *X, long N) {
+  namespace execution = cuda::execution;
+  return run<T>([&](void *Storage, size_t &Size, T *Result) {
+    const cuda::std::execution::env Environment{
+        execution::require(execution::determinism::gpu_to_gpu),
+        cuda::std::execution::prop{cuda::mr::get_memory_resource,
+                                   FixedStorage{Storage, Size}}};
+    return cub::DeviceReduce::Sum(X, Result, int(N), Environment);
+  });
+}
+
+#else
+
 template <typename T, int Factor> static T sum(const T *X, long N) {
   return run<T>([&](void *Storage, size_t &Size, T *Result) {
     return cub::DeviceReduce::Sum(Storage, Size, X, Result, int(N));
   });
 }
 
-#ifdef SOLVER
+#endif
+
+#ifdef REPRODUCIBLE
+
+int main(int Argc, char **Argv) {
+  measureReproducibleSums(getLargestLength(Argc, Argv));
+}
+
+#elif defined(SOLVER)
 
 int main(int Argc, char **Argv) { measureSolver(getLargestLength(Argc, Argv)); }
 

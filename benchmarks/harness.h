@@ -158,7 +158,22 @@ void measure(const char *Case, long Length, long BytesPerElement, T Expected,
 template <typename T> static T *makeArray(long N, Values Kind);
 template <typename T, int Factor = 1> static T sum(const T *X, long N);
 
-#if !defined(REDUCTIONS) && !defined(FORTRAN) && !defined(SOLVER)
+#ifdef REPRODUCIBLE
+
+/// Measure the sums of a program whose sums are all reproducible.
+inline void measureReproducibleSums(long Largest) {
+  const double *X = makeArray<double>(Largest, Values::Large);
+  const float *Floats = makeArray<float>(Largest, Values::Small);
+  forEachLength(Largest, [&](const Answers &Right) {
+    const long N = Right.Length;
+    measure("reproducible sum double", N, 8, Right.LargeSum,
+            [&] { return sum(X, N); });
+    measure("reproducible sum float", N, 4, Right.SmallSum,
+            [&] { return sum(Floats, N); });
+  });
+}
+
+#elif !defined(REDUCTIONS) && !defined(FORTRAN) && !defined(SOLVER)
 
 static double dot(const double *X, const double *Y, long N);
 static double largest(const double *X, long N);

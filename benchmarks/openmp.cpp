@@ -2,8 +2,8 @@
 //
 // -DREDUCTIONS=N makes a file with so many reduction kernels, and measures only
 // the first. -DCLAUSES=... adds clauses to every kernel. -DFORTRAN measures
-// only the dot product of dot.f90, and -DSOLVER only the loops of
-// solver_loops.cpp.
+// only the dot product of dot.f90, -DSOLVER only the loops of solver_loops.cpp,
+// and -DREPRODUCIBLE only the sums, for -openmp-reproducible-sums.
 
 #include "harness.h"
 #ifdef SOLVER
@@ -61,6 +61,12 @@ int main(int Argc, char **Argv) {
 #elif defined(SOLVER)
 
 int main(int Argc, char **Argv) { measureSolver(getLargestLength(Argc, Argv)); }
+
+#elif defined(REPRODUCIBLE)
+
+int main(int Argc, char **Argv) {
+  measureReproducibleSums(getLargestLength(Argc, Argv));
+}
 
 #elif defined(FORTRAN)
 

@@ -11,6 +11,8 @@ _LATENCY_GOAL_LOGS = range(10, 21)
 # The most time that a case may take, against CUDA's: at the large size, and at the small ones.
 _GOALS = {"histogram": (1.25, 1.25)}
 _USUAL_GOALS = (1.0, 1.0)
+# The least bandwidth of a reproducible sum of doubles, against that of our plain one.
+_REPRODUCIBLE_GOAL = 0.9
 
 _NOTES = """\
 Each time is a median, from the call to the result on the host, with the data on the device. A copy
@@ -56,12 +58,13 @@ def _comparison(index: _Index, case: str) -> Iterator[str]:
     return _table(rows)
 
 
+def _verdict(figure: float, is_met: bool) -> str:
+    return f"{figure:.2f} {'met' if is_met else 'MISSED'}"
+
+
 def _goals(index: _Index, names: list[str]) -> Iterator[str]:
     def against_cuda(case: str, log: int) -> float | None:
         return _ratio(index.get(("ours", case, log)), index.get(("CUDA", case, log)))
-
-    def verdict(figure: float, is_met: bool) -> str:
-        return f"{figure:.2f} {'met' if is_met else 'MISSED'}"
 
     rows = [["goals", "bandwidth / CUDA's at 2^28, or 2^26", "worst time / CUDA's, 2^10 to 2^20"]]
     for case in names:
@@ -71,11 +74,22 @@ def _goals(index: _Index, names: list[str]) -> Iterator[str]:
         rows.append(
             [
                 case,
-                verdict(1 / large, large <= most_large) if large else "-",
-                verdict(small, small <= most_small) if small else "-",
+                _verdict(1 / large, large <= most_large) if large else "-",
+                _verdict(small, small <= most_small) if small else "-",
             ]
         )
     return _table(rows)
+
+
+def _cost_of_reproducing(index: _Index) -> Iterator[str]:
+    log = _BANDWIDTH_GOAL_LOGS[0]
+    plain, reproducible = (
+        index.get(("ours", case, log)) for case in ("sum double", "reproducible sum double")
+    )
+    if share := _ratio(plain, reproducible):
+        verdict = _verdict(share, share >= _REPRODUCIBLE_GOAL)
+        yield f"bandwidth of our reproducible sum / our plain one's, at 2^{log} doubles: {verdict}"
+        yield ""
 
 
 def _variants(index: _Index, timings: list[Timing], logs: list[int]) -> Iterator[str]:
@@ -98,5 +112,6 @@ def format_tables(timings: list[Timing]) -> str:
     index = {(timing.build, timing.case, timing.log_length): timing for timing in timings}
     logs = sorted({timing.log_length for timing in timings})
     lines = [line for case in cases(timings) for line in _comparison(index, case)]
-    lines += [*_variants(index, timings, logs), *_goals(index, cases(timings)), _NOTES]
+    lines += [*_variants(index, timings, logs), *_goals(index, cases(timings))]
+    lines += [*_cost_of_reproducing(index), _NOTES]
     return "\n".join(lines)

@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from . import build_time, bundle, compilers, devicecode, launch, opencl, running, solver
+from . import build_time, bundle, compilers, devicecode, launch, opencl, running, solver, sums
 from .compilers import JIT, Compiler
 from .devicecode import Resources
 from .process import say
@@ -147,6 +147,7 @@ def run(project: Project) -> int:
     _compare_code(project)
     _describe_cases(project)
     solver.benchmark(project)
+    sums.benchmark(project)
     build_time.benchmark(project)
     if shutil.which("micromamba"):
         opencl.benchmark(project)

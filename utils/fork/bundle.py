@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from . import compilers
-from .compilers import JIT
+from . import compilers, conda
+from .compilers import JIT, REPRODUCIBLE
 from .process import ForkError, capture, say
 from .project import Project
 
@@ -86,6 +86,14 @@ def _build_cuda(project: Project, arch: str, flags: list[str], output: Path) -> 
     capture([nvcc, "-O3", "-std=c++17", f"-arch={arch}", source, *flags, "-o", output])
 
 
+def reproducible_cub_flags(project: Project) -> list[str]:
+    """The CUB of CUDA 13.0 has no reproducible sum, so a newer one comes first on the path."""
+    headers = project.build / "cccl/include/cccl"
+    if not headers.is_dir():
+        conda.add(project.build / "cccl", ["cccl=3.2"])
+    return ["-DREPRODUCIBLE", f"-I{headers}"]
+
+
 def _plan(
     project: Project, arch: str, folder: Path, virtual: bool
 ) -> tuple[dict[str, object], list[Callable[[], None]]]:
@@ -108,15 +116,24 @@ def _plan(
             benchmarks.append({"name": name, "program": program.name})
     jobs.append(partial(_build_fortran, project, arch, jit, folder / "fortran"))
     benchmarks.append({"name": "dot product in Fortran", "program": "fortran"})
+    ours = compilers.ours(project)
+    flags = ["-DREPRODUCIBLE", *REPRODUCIBLE, *jit]
+    jobs.append(partial(_build, ours, arch, source, flags, folder / "sums"))
+    benchmarks.append({"name": "ours", "program": "sums"})
     if arch.startswith("sm_") and not virtual:
-        for name, flags in {"cub": [], "cuda-solver": ["-DSOLVER", f"{loops}.cu"]}.items():
+        for name, flags in {
+            "cub": [],
+            "cuda-solver": ["-DSOLVER", f"{loops}.cu"],
+            "cub-sums": reproducible_cub_flags(project),
+        }.items():
             jobs.append(partial(_build_cuda, project, arch, flags, folder / name))
             benchmarks.append({"name": "CUDA", "program": name})
     benchmarks += [{"name": line, "program": "bench0", "setting": line} for line in _SETTINGS]
 
     tests = _self_checking_tests(project)
-    ours = compilers.ours(project)
-    jobs += [partial(_build, ours, arch, test, jit, folder / test.stem) for test in tests]
+    for test in tests:
+        flags = [*jit, *REPRODUCIBLE] if " ".join(REPRODUCIBLE) in test.read_text() else jit
+        jobs.append(partial(_build, ours, arch, test, flags, folder / test.stem))
     return {"benchmarks": benchmarks, "tests": [test.stem for test in tests]}, jobs
 
 

@@ -19,6 +19,7 @@ from . import (
     quick,
     running,
     solver,
+    sums,
     testing,
     virtual_gpu,
 )
@@ -84,6 +85,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     benchmark.add_argument(
         "--solver", action="store_true", help="only count the instructions of a solver's loops"
+    )
+    benchmark.add_argument(
+        "--sums", action="store_true", help="only count the instructions of reproducible sums"
     )
     benchmark.add_argument(
         "--virtual-gpu", action="store_true", help="only time the virtual GPU and its checker"
@@ -162,6 +166,8 @@ def _dispatch(project: Project, args: argparse.Namespace) -> int:
         launch.benchmark(project, Path(args.launch) if args.launch else None)
     elif args.command == "bench" and args.solver:
         solver.benchmark(project)
+    elif args.command == "bench" and args.sums:
+        sums.benchmark(project)
     elif args.command == "bench" and args.virtual_gpu:
         virtual_gpu.benchmark(project)
     elif args.command == "bench":

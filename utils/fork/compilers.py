@@ -13,6 +13,7 @@ from .project import Project
 
 TARGETS = ("sm_90", "gfx90a")
 JIT = "-fopenmp-target-jit"
+REPRODUCIBLE = ("-mllvm", "-openmp-reproducible-sums")
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 import shutil
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,9 +41,14 @@ def count(project: Project, compiler: Compiler, folder: Path) -> dict[str, Cost]
     else:
         inputs = ["--driver-mode=g++", *(str(sources / name) for name in _SOURCES)]
     compiler.build("sm_90", ["-O3", JIT, *inputs], program)
+    return count_launches(project, program, LOOPS)
+
+
+def count_launches(project: Project, program: Path, loops: dict[str, int]) -> dict[str, Cost]:
+    """Run `program`, which launches each of `loops` once, on so many elements."""
     launches = compilers.run_on_virtual_gpu(project, program, settings=_SETTINGS)[1]
     costs = {}
-    for (loop, elements), launch in zip(LOOPS.items(), launches, strict=True):
+    for (loop, elements), launch in zip(loops.items(), launches, strict=True):
         assert re.search(rf"{loop}_l\d+$", str(launch["kernel"])), launch
         costs[loop] = Cost(launch["instructions"] / elements, launch["bytes"] / launch["accesses"])
     return costs
@@ -55,22 +61,33 @@ class Code(NamedTuple):
 
 
 def read_machine_code(project: Project, arch: str, folder: Path) -> dict[str, Code]:
-    program = folder / f"solver-{arch}"
     sources = (str(project.root / "benchmarks" / name) for name in _SOURCES)
-    flags = ["--driver-mode=g++", "-O3", *devicecode.native_flags(arch), *sources]
+    arguments = ["--driver-mode=g++", "-O3", *sources]
+    return read_kernels(project, arch, arguments, LOOPS, folder / f"solver-{arch}")
+
+
+def read_kernels(
+    project: Project, arch: str, arguments: list[str], loops: Iterable[str], program: Path
+) -> dict[str, Code]:
+    """Build `program` as machine code, and describe the kernel in each function of `loops`."""
+    flags = [*arguments, *devicecode.native_flags(arch)]
     log = compilers.ours(project).build(arch, flags, program)
     code = {}
-    for loop in LOOPS:
+    for loop in loops:
         used = devicecode.read_resources(project, program, log, loop)
         in_flight = devicecode.read_bytes_in_flight(project, program, arch, loop)
         code[loop] = Code(used.registers, used.stack, in_flight)
     return code
 
 
-def _describe_machine_code(project: Project) -> None:
-    # NVIDIA's disassembler comes from conda-forge.
+def readable_targets(project: Project) -> tuple[str, ...]:
+    """NVIDIA's disassembler comes from conda-forge."""
     reads_nvidia = compilers.has_cuda(project) and shutil.which("micromamba")
-    targets = compilers.TARGETS if reads_nvidia else compilers.TARGETS[1:]
+    return compilers.TARGETS if reads_nvidia else compilers.TARGETS[1:]
+
+
+def _describe_machine_code(project: Project) -> None:
+    targets = readable_targets(project)
     with tempfile.TemporaryDirectory() as folder:
         columns = [read_machine_code(project, arch, Path(folder)) for arch in targets]
     print("\nRegisters, stack bytes, and bytes in flight in 16-byte loads, of our C++")

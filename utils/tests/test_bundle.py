@@ -56,7 +56,7 @@ class Bundle(TemporaryFolder):
             {*BUILDS, *bundle._SETTINGS, "dot product in Fortran"},
         )
         plot = ElementTree.parse(self.folder / "results/plot.svg")
-        self.assertEqual(len(plot.findall(".//{*}g")), 7 + len(solver.LOOPS))
+        self.assertEqual(len(plot.findall(".//{*}g")), 9 + len(solver.LOOPS))
 
     @unittest.skipUnless(compilers.has_cuda(PROJECT), "needs the CUDA toolkit")
     def test_cub_loads_16_bytes_of_the_dot_product(self):
@@ -68,6 +68,19 @@ class Bundle(TemporaryFolder):
         for kernel in dots:
             loads = set(re.findall(r"ld\.global\S*", kernel))
             self.assertEqual(loads, {"ld.global.nc.v2.f64"})
+
+    @unittest.skipUnless(compilers.has_cuda(PROJECT), "needs the CUDA toolkit")
+    def test_cub_runs_its_reproducible_kernels_and_allocates_nothing(self):
+        nvcc = compilers.cuda_path(PROJECT) / "bin/nvcc"
+        flags = ["-O3", "-std=c++17", "-arch=sm_90", "-c", *bundle.reproducible_cub_flags(PROJECT)]
+        capture([nvcc, *flags, ROOT / "benchmarks/cub.cu", "-o", self.folder / "cub.o"])
+        symbols = capture(["nm", "--demangle", self.folder / "cub.o"]).decode()
+        kernels = set(re.findall(r"(\w*DeviceReduce\w*Kernel)<", symbols))
+        self.assertEqual(
+            kernels,
+            {"DeterministicDeviceReduceKernel", "DeterministicDeviceReduceSingleTileKernel"},
+        )
+        self.assertNotIn("cudaMallocAsync", symbols)
 
     def test_keeps_out_of_other_folders(self):
         (self.folder / "notes.txt").touch()
@@ -152,3 +165,9 @@ class Report(unittest.TestCase):
 
     def test_a_wrong_result_meets_no_goal(self):
         self.assertEqual(self.goal_line(0.5, 0.5, right=False), ["-", "-"])
+
+    def test_a_reproducible_sum_is_compared_with_the_plain_one(self):
+        for seconds, verdict in ((1.05, "0.95 met"), (1.25, "0.80 MISSED")):
+            times = {"sum double": 1, "reproducible sum double": seconds}
+            timings = [Timing("ours", case, 1 << 28, 8 << 28, t, True) for case, t in times.items()]
+            self.assertIn(f"at 2^28 doubles: {verdict}", report.format_tables(timings))

@@ -8,6 +8,7 @@
 
 #include "CGOpenMPGPUItems.h"
 #include "CGOpenMPRuntime.h"
+#include "CGOpenMPSums.h"
 #include "CodeGenFunction.h"
 #include "clang/AST/DeclOpenMP.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -18,6 +19,10 @@ namespace gpu = llvm::omp::gpu;
 
 QualType GPUListItem::getElementType(const ASTContext &C) const {
   return C.getBaseElementType(Private->getType());
+}
+
+QualType GPUListItem::getSumNumberType(const ASTContext &C) const {
+  return IsScan ? QualType() : CodeGen::getSumNumberType(C, Private, Operation);
 }
 
 static gpu::NumberKind getNumberKind(QualType Ty) {
@@ -77,6 +82,16 @@ gpu::ItemDescription GPUListItem::describe(const ASTContext &C) const {
     Item.Length = std::nullopt;
   else if (const ConstantArrayType *Array = C.getAsConstantArrayType(Ty))
     Item.Length = C.getConstantArrayElementCount(Array);
+  if (const QualType NumberTy = getSumNumberType(C); !NumberTy.isNull()) {
+    const uint64_t NumberSize = C.getTypeSizeInChars(NumberTy).getQuantity();
+    if (Item.Length)
+      *Item.Length *= Item.ElementSize / NumberSize;
+    Item.ElementSize = NumberSize;
+    Item.Element = gpu::NumberKind::Floating;
+    Item.Combiner = gpu::OperatorKind::Add;
+    Item.Sum = gpu::SumForm::Numbers;
+    return Item;
+  }
   Item.Element = getNumberKind(ElementTy);
   Item.Combiner = getOperator(Operation, ElementTy->isBooleanType());
   const CXXRecordDecl *Class = ElementTy->getAsCXXRecordDecl();

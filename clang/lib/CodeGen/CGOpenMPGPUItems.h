@@ -34,6 +34,9 @@ struct GPUListItem {
 
   QualType getElementType(const ASTContext &C) const;
 
+  /// The type of its real numbers, if it is a reproducible sum.
+  QualType getSumNumberType(const ASTContext &C) const;
+
   /// The item in the terms of the planner.
   llvm::omp::gpu::ItemDescription describe(const ASTContext &C) const;
 

@@ -7,15 +7,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "CGOpenMPGPUPasses.h"
+#include "llvm/Frontend/OpenMP/OMPOptions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/IPO/OpenMPInlineRegions.h"
 #include "llvm/Transforms/IPO/OpenMPReductions.h"
+#include "llvm/Transforms/IPO/OpenMPReproducibleSums.h"
 
 using namespace llvm;
 
 void clang::CodeGen::lowerOpenMPForGPU(Module &M, bool Optimize) {
-  if (!M.getModuleFlag("openmp-device"))
+  const bool IsForDevice = M.getModuleFlag("openmp-device");
+  if (!IsForDevice && !omp::wantsReproducibleSums())
     return;
   LoopAnalysisManager LAM;
   FunctionAnalysisManager FAM;
@@ -28,7 +31,11 @@ void clang::CodeGen::lowerOpenMPForGPU(Module &M, bool Optimize) {
   Builder.registerLoopAnalyses(LAM);
   Builder.crossRegisterProxies(LAM, FAM, CGAM, MAM);
   ModulePassManager Passes;
-  Passes.addPass(OpenMPInlineRegionsPass(Optimize));
-  Passes.addPass(OpenMPReductionsPass());
+  if (omp::wantsReproducibleSums())
+    Passes.addPass(OpenMPReproducibleSumsPass());
+  if (IsForDevice) {
+    Passes.addPass(OpenMPInlineRegionsPass(Optimize));
+    Passes.addPass(OpenMPReductionsPass());
+  }
   Passes.run(M, MAM);
 }

@@ -18,7 +18,8 @@ namespace clang::CodeGen {
 /// Run llvm::OpenMPInlineRegionsPass and llvm::OpenMPReductionsPass on \p M, if
 /// it is for a GPU. The pipeline would be too late: a compilation without LTO
 /// links the device runtime in before that, and takes only the functions that
-/// \p M calls by then.
+/// \p M calls by then. If sums are to be reproducible, their pass comes first,
+/// and runs for a host too.
 void lowerOpenMPForGPU(llvm::Module &M, bool Optimize);
 
 } // namespace clang::CodeGen

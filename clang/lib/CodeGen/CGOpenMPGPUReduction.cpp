@@ -133,6 +133,11 @@ static gpu::BeginCall *begin(CodeGenFunction &CGF,
     const VarDecl *Variable = GPUListItem::getVariable(Item.Private);
     Copy.Name = GetsRemarks ? Variable->getName() : "";
     Copy.Location = CGF.SourceLocToDebugLoc(Variable->getLocation());
+    if (Copy.Description.Sum != gpu::SumForm::None) {
+      Copy.NumberType =
+          CGF.ConvertTypeForMem(Item.getSumNumberType(CGF.getContext()));
+      continue;
+    }
     if (Copy.Description.Element != gpu::NumberKind::Other)
       Copy.NumberType =
           CGF.ConvertTypeForMem(Item.getElementType(CGF.getContext()));
@@ -210,17 +215,51 @@ void CodeGen::beginGPUReduction(CodeGenFunction &CGF,
       S.getBeginLoc(), /*IsContended=*/false);
 }
 
+/// The construct of \p Item, while its copy is in scope.
+static gpu::BeginCall &getConstruct(CodeGenFunction &CGF,
+                                    const GPUListItem &Item) {
+  const Address Copy =
+      CGF.GetAddrOfLocalVar(GPUListItem::getVariable(Item.RHS));
+  return *cast<gpu::ItemCall>(Copy.getBasePointer())->getConstruct();
+}
+
 void CodeGen::endGPUReduction(CodeGenFunction &CGF,
                               const OMPExecutableDirective &S) {
   const SmallVector<GPUListItem> Items = getItems(S, /*ForScan=*/false);
   if (Items.empty())
     return;
-  const Address Copy =
-      CGF.GetAddrOfLocalVar(GPUListItem::getVariable(Items.front().RHS));
   auto Location =
       ApplyDebugLocation::CreateDefaultArtificial(CGF, S.getEndLoc());
-  gpu::endReduction(
-      CGF.Builder, *cast<gpu::ItemCall>(Copy.getBasePointer())->getConstruct());
+  gpu::endReduction(CGF.Builder, getConstruct(CGF, Items.front()));
+}
+
+static SmallVector<GPUListItem> getSums(const CodeGenFunction &CGF,
+                                        const OMPExecutableDirective &S) {
+  SmallVector<GPUListItem> Items = getListItems<OMPReductionClause>(S);
+  llvm::erase_if(Items, [&](const GPUListItem &Item) {
+    return Item.getSumNumberType(CGF.getContext()).isNull();
+  });
+  return Items;
+}
+
+void CodeGen::beginHostSums(CodeGenFunction &CGF,
+                            const OMPExecutableDirective &S,
+                            CodeGenFunction::OMPPrivateScope &Scope) {
+  if (const SmallVector<GPUListItem> Sums = getSums(CGF, S); !Sums.empty())
+    begin(CGF, S, Sums, Scope, gpu::Scope::Parallel, gpu::Purpose::Reduction);
+}
+
+void CodeGen::endHostSums(CodeGenFunction &CGF, const OMPExecutableDirective &S,
+                          bool IsAlone) {
+  const SmallVector<GPUListItem> Sums = getSums(CGF, S);
+  if (Sums.empty())
+    return;
+  gpu::BeginCall &Construct = getConstruct(CGF, Sums.front());
+  if (IsAlone)
+    Construct.setScope(gpu::Scope::Thread);
+  auto Location =
+      ApplyDebugLocation::CreateDefaultArtificial(CGF, S.getEndLoc());
+  gpu::endReduction(CGF.Builder, Construct);
 }
 
 void CodeGen::beginGPUTaskReduction(CodeGenFunction &CGF,

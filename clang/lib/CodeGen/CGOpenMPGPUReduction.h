@@ -33,6 +33,13 @@ void beginGPUTaskReduction(CodeGenFunction &CGF,
                            const OMPExecutableDirective &S,
                            CodeGenFunction::OMPPrivateScope &Scope);
 
+/// On the host: likewise for the items that are reproducible sums, and for no
+/// others. \p IsAlone is whether one thread runs the construct, as in `simd`.
+void beginHostSums(CodeGenFunction &CGF, const OMPExecutableDirective &S,
+                   CodeGenFunction::OMPPrivateScope &Scope);
+void endHostSums(CodeGenFunction &CGF, const OMPExecutableDirective &S,
+                 bool IsAlone);
+
 /// On the host: whether the target construct \p S may run on a GPU, and all of
 /// it is under a reduction of \p Variable whose size is a constant.
 bool isGPUReductionResult(CodeGenModule &CGM, const OMPExecutableDirective &S,

@@ -20,6 +20,7 @@
 #include "mlir/Pass/PassManager.h"
 #include "llvm/Frontend/OpenMP/OMPGPUFork.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
+#include "llvm/Frontend/OpenMP/OMPOptions.h"
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -57,6 +58,8 @@ static bool isForGPU(mlir::ModuleOp module) {
 static void addGPUPasses(mlir::PassManager &pm,
                          MLIRToLLVMPassPipelineConfig &config) {
   pm.addPass(fir::createOMPParallelKernelsPass());
+  if (llvm::omp::wantsReproducibleSums())
+    pm.addPass(fir::createOMPReproducibleSumsPass());
   pm.addPass(fir::createOMPArrayReductionsPass());
   pm.addPass(fir::createOMPInlineIntrinsicsPass());
   pm.addPass(fir::createOMPCheckGPUAssignmentsPass());
@@ -85,6 +88,10 @@ void frontend::addOffloadPasses(mlir::PassManager &pm,
                                 mlir::ModuleOp module) {
   if (!module->hasAttr("omp.version"))
     return;
+  // A pass on LLVM IR reports the lines that keep a sum from being reproducible.
+  if (llvm::omp::wantsReproducibleSums())
+    config.DebugInfo =
+        std::max(config.DebugInfo, llvm::codegenoptions::LocTrackingOnly);
   pm.addPass(fir::createOMPDeviceConstructsPass());
   if (isForDevice(module)) {
     pm.addPass(fir::createOMPRemoveHostCodePass());
@@ -96,6 +103,9 @@ void frontend::addOffloadPasses(mlir::PassManager &pm,
         mlir::BoolAttr::get(module.getContext(),
                             config.OptLevel.isOptimizingForSpeed()));
     addGPUPasses(pm, config);
+  } else if (llvm::omp::wantsReproducibleSums()) {
+    pm.addPass(fir::createOMPReproducibleSumsPass());
+    pm.addPass(fir::createOMPArrayReductionsPass());
   }
   pm.addPass(fir::createOMPUnpackArgumentsPass());
   pm.addPass(fir::createOMPTargetTasksPass());

@@ -14,6 +14,7 @@
 
 #include "ConstructClauses.h"
 
+#include "SumClauses.h"
 #include "flang/Lower/PFTBuilder.h"
 #include "flang/Optimizer/Builder/FIRBuilder.h"
 #include "flang/Optimizer/Support/FatalError.h"
@@ -159,6 +160,7 @@ List<Clause> makeConstructClauses(AbstractConverter &converter,
         std::holds_alternative<OmpClause::UsesAllocators>(given.u))
       continue;
     Clause clause = makeClause(given, semaCtx);
+    checkSums(converter, directive, clause);
     // The tasks that the TASK modifier allows need nothing of the reduction.
     if (auto *reduction = std::get_if<clause::Reduction>(&clause.u))
       if (auto &modifier = std::get<0>(reduction->t);

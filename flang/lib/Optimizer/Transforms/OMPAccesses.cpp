@@ -34,6 +34,10 @@ bool fir::offload::isForDevice(Operation *op) {
   return op->getParentOfType<omp::OffloadModuleInterface>().getIsTargetDevice();
 }
 
+bool fir::offload::isForGPU(ModuleOp module) {
+  return cast<omp::OffloadModuleInterface>(module.getOperation()).getIsGPU();
+}
+
 omp::MapInfoOp fir::offload::getMap(Value value) {
   auto argument = dyn_cast<BlockArgument>(value);
   auto target = dyn_cast<omp::TargetOp>(value.getParentBlock()->getParentOp());

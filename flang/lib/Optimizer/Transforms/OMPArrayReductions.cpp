@@ -11,7 +11,7 @@
 // elements, and the planner decides where the copies are. So such a reduction
 // gets the address and number of the array's elements, and a declaration that
 // initializes and combines one element. Its body gets a new descriptor, of the
-// private elements.
+// private elements. On a host, only reproducible sums are treated so.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,17 +20,16 @@
 #include "flang/Optimizer/Builder/Runtime/Inquiry.h"
 #include "flang/Optimizer/Builder/Runtime/Stop.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
-#include "flang/Optimizer/Support/InternalNames.h"
 #include "flang/Optimizer/Transforms/OMPOffloadPasses.h"
 #include "mlir/Dialect/OpenMP/OpenMPOffloadAttrs.h"
 #include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/Statistic.h"
-#include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/Debug.h"
 
 #define DEBUG_TYPE "flang-omp-offload"
 
 using namespace mlir;
+using fir::offload::ReductionList;
 namespace attrs = mlir::omp::offload;
 
 STATISTIC(numFlattened, "Number of reductions of descriptors flattened");
@@ -195,80 +194,47 @@ private:
 };
 } // namespace
 
-/// For each body of \p op, of which omp.sections has several: the block
-/// argument for the private copy of reduction number \p index, and the body's
-/// first block.
-static SmallVector<std::pair<BlockArgument, Block *>> getBodies(Operation *op,
-                                                                size_t index) {
-  Region &region = op->getRegion(0);
-  if (auto loop = dyn_cast<omp::WsloopOp>(op))
-    return {{region.getArgument(index),
-             &loop.getWrappedLoop()->getRegion(0).front()}};
-  if (!isa<omp::SectionsOp>(op))
-    return {{region.getArgument(index), &region.front()}};
-  SmallVector<std::pair<BlockArgument, Block *>> bodies;
-  for (omp::SectionOp section : region.getOps<omp::SectionOp>())
-    bodies.emplace_back(section.getRegion().getArgument(index),
-                        &section.getRegion().front());
-  return bodies;
-}
-
-/// The name in the source of reduction number \p index of \p op.
-static std::string getName(Operation *op, size_t index) {
-  for (auto [copy, body] : getBodies(op, index))
-    for (Operation *user : copy.getUsers())
-      if (auto declare = dyn_cast<hlfir::DeclareOp>(user))
-        return fir::NameUniquer::deconstruct(declare.getUniqName()).second.name;
-  return "";
-}
-
-template <typename Op>
-static void flatten(Op op) {
-  const size_t count = op.getReductionVars().size();
+static void flatten(ReductionList list) {
+  const size_t count = list.size();
   if (!count)
     return;
-  SmallVector<Attribute> declarations(op.getReductionsAttr().getValue());
-  SmallVector<bool> byRef(*op.getReductionVarsByref());
+  Operation *op = list.op;
   SmallVector<int64_t> lengths(count, 1);
-  Builder builder(op.getContext());
+  Builder builder(op->getContext());
   SmallVector<Attribute> names;
+  SmallVector<bool> sums;
   for (size_t index = 0; index != count; ++index) {
-    names.push_back(builder.getStringAttr(getName(op, index)));
-    Value original = op.getReductionVars()[index];
+    names.push_back(builder.getStringAttr(list.getName(index)));
+    sums.push_back(
+        list.getDeclaration(index)->hasAttr(fir::kReproducibleSumAttrName));
+    Value original = list.getOriginals()[index].get();
     if (!isa<fir::BaseBoxType>(fir::unwrapRefType(original.getType())))
       continue;
     LLVM_DEBUG(llvm::dbgs() << "Flattening " << names.back() << " at "
-                            << op.getLoc() << '\n');
+                            << op->getLoc() << '\n');
     ++numFlattened;
     Flattener flattener(op, original);
     omp::DeclareReductionOp element = declareForElement(
-        SymbolTable::lookupNearestSymbolFrom<omp::DeclareReductionOp>(
-            op, cast<SymbolRefAttr>(declarations[index])),
-        flattener.getElementType());
-    declarations[index] = SymbolRefAttr::get(element);
-    byRef[index] = false;
+        list.getDeclaration(index), flattener.getElementType());
     lengths[index] = flattener.getLength();
-    op.getReductionVarsMutable()[index].set(flattener.createOperand());
+    list.setByValue(index, flattener.createOperand(), element);
 
-    BlockArgument copy = op.getRegion().getArgument(index);
-    for (auto [argument, body] : getBodies(op, index))
+    BlockArgument copy = op->getRegion(0).getArgument(index);
+    for (auto [argument, body] : list.getBodies(index))
       flattener.retype(argument, *body);
     copy.setType(fir::ReferenceType::get(flattener.getElementType()));
   }
-  op.setReductionsAttr(builder.getArrayAttr(declarations));
-  op.setReductionVarsByref(byRef);
   op->setAttr(attrs::kReductionLengths, builder.getDenseI64ArrayAttr(lengths));
   op->setAttr(attrs::kReductionNames, builder.getArrayAttr(names));
+  if (llvm::is_contained(sums, true))
+    op->setAttr(attrs::kReductionSums, builder.getDenseBoolArrayAttr(sums));
 }
 
 LogicalResult fir::offload::flattenReductions(ModuleOp module) {
-  SmallVector<Operation *> reducing;
-  module.walk<WalkOrder::PreOrder>(
-      [&](omp::ReductionClauseInterface op) { reducing.push_back(op); });
-  for (Operation *op : reducing)
-    llvm::TypeSwitch<Operation *>(op)
-        .Case<omp::TeamsOp, omp::ParallelOp, omp::WsloopOp, omp::SectionsOp>(
-            [](auto construct) { flatten(construct); });
+  const bool isForGPU = fir::offload::isForGPU(module);
+  for (const ReductionList list : ReductionList::findAll(module))
+    if (isForGPU || isa<omp::TaskgroupOp>(list.op))
+      flatten(list);
 
   for (auto declaration :
        llvm::make_early_inc_range(module.getOps<omp::DeclareReductionOp>()))

@@ -21,6 +21,7 @@ llvm::LogicalResult prepareDeviceConstructs(mlir::ModuleOp module);
 llvm::LogicalResult removeHostCode(mlir::ModuleOp module);
 llvm::LogicalResult checkHostData(mlir::ModuleOp module);
 llvm::LogicalResult markParallelKernels(mlir::ModuleOp module);
+llvm::LogicalResult prepareSums(mlir::ModuleOp module);
 llvm::LogicalResult flattenReductions(mlir::ModuleOp module);
 llvm::LogicalResult inlineIntrinsics(mlir::ModuleOp module);
 llvm::LogicalResult checkAssignments(mlir::ModuleOp module);
@@ -42,10 +43,44 @@ llvm::LogicalResult mapOnlyWhatIsUsed(mlir::omp::TargetOp target);
 mlir::BlockArgument addArgument(mlir::omp::TargetOp target,
                                 mlir::omp::MapInfoOp map, mlir::Type type);
 
+// OMPReductionList.cpp
+
+/// The reduction items of a construct, or of an omp.taskgroup of sums. Each has
+/// the block argument of the same number.
+struct ReductionList {
+  /// Outer operations come first.
+  static std::vector<ReductionList> findAll(mlir::ModuleOp module);
+
+  mlir::MutableOperandRange getOriginals() const;
+  size_t size() const { return getOriginals().size(); }
+  mlir::omp::DeclareReductionOp getDeclaration(size_t index) const;
+
+  /// For each body, of which omp.sections has several: the block argument for
+  /// the item's private copy, and the body's first block.
+  llvm::SmallVector<std::pair<mlir::BlockArgument, mlir::Block *>>
+  getBodies(size_t index) const;
+
+  /// The item's name in the source.
+  std::string getName(size_t index) const;
+
+  void setByValue(size_t index, mlir::Value original,
+                  mlir::omp::DeclareReductionOp declaration);
+  /// \returns the new item's private copy.
+  mlir::Value append(mlir::Value original,
+                     mlir::omp::DeclareReductionOp declaration);
+  /// The item's private copy must have no use.
+  void erase(size_t index);
+
+  mlir::Operation *op;
+};
+
 // OMPAccesses.cpp
 
 /// Whether the module of \p op is compiled for a device.
 bool isForDevice(mlir::Operation *op);
+
+/// Whether \p module is compiled for a GPU.
+bool isForGPU(mlir::ModuleOp module);
 
 /// The map of \p value, if that is an argument of a target region.
 mlir::omp::MapInfoOp getMap(mlir::Value value);

@@ -61,6 +61,10 @@ static constexpr PassDefinition kParallelKernels = {
     "OMPParallelKernels", "omp-parallel-kernels",
     "Mark the target regions that all threads can run from the start",
     fir::offload::markParallelKernels};
+static constexpr PassDefinition kReproducibleSums = {
+    "OMPReproducibleSums", "omp-reproducible-sums",
+    "Mark the floating-point sums, and on a host set them apart",
+    fir::offload::prepareSums};
 static constexpr PassDefinition kArrayReductions = {
     "OMPArrayReductions", "omp-array-reductions",
     "Turn reductions of descriptors into reductions of their elements",
@@ -105,6 +109,10 @@ std::unique_ptr<Pass> fir::createOMPParallelKernelsPass() {
   return std::make_unique<OffloadPass<kParallelKernels>>();
 }
 
+std::unique_ptr<Pass> fir::createOMPReproducibleSumsPass() {
+  return std::make_unique<OffloadPass<kReproducibleSums>>();
+}
+
 std::unique_ptr<Pass> fir::createOMPArrayReductionsPass() {
   return std::make_unique<OffloadPass<kArrayReductions>>();
 }
@@ -138,6 +146,7 @@ void fir::registerOMPOffloadPasses() {
   registerPass(createOMPRemoveHostCodePass);
   registerPass(createOMPCheckHostDataPass);
   registerPass(createOMPParallelKernelsPass);
+  registerPass(createOMPReproducibleSumsPass);
   registerPass(createOMPArrayReductionsPass);
   registerPass(createOMPInlineIntrinsicsPass);
   registerPass(createOMPCheckGPUAssignmentsPass);

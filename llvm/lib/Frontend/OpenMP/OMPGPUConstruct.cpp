@@ -42,6 +42,12 @@ enum ScanMemoryOperand { ScanBytes, ScanAlignment };
 static constexpr char TextName[] = "omp.text";
 /// The attribute on an item's original.
 static constexpr char ReplicatedName[] = "omp-replicated";
+/// That on the original of an inner sum, and that on the call of any sum.
+static constexpr char InnerSumName[] = "omp-inner-sum";
+static constexpr char SumName[] = "omp-sum";
+/// The last one's value for each SumForm.
+static constexpr std::array<StringLiteral, 4> SumForms = {"", "numbers", "own",
+                                                          "shared"};
 
 template <typename View>
 static View *emitCall(IRBuilderBase &B, Type *Result,
@@ -112,6 +118,23 @@ void ItemCall::setOriginalIsReplicated() {
   addParamAttr(ItemOriginal, Attribute::get(getContext(), ReplicatedName));
 }
 
+static void setSumForm(ItemCall &Item, SumForm Form) {
+  Item.addFnAttr(Attribute::get(Item.getContext(), SumName,
+                                SumForms[static_cast<size_t>(Form)]));
+}
+
+void ItemCall::setAccumulators(SumForm Form, bool IsInnerSum) {
+  assert((Form == SumForm::Own || Form == SumForm::Shared) && "Not a form");
+  IRBuilder<> B(getContext());
+  setSumForm(*this, Form);
+  setArgOperand(ItemElementSize,
+                B.getInt64(Form == SumForm::Own ? OwnAccumulatorBytes
+                                                : SharedAccumulatorBytes));
+  setArgOperand(ItemAlignment, B.getInt64(alignof(uint64_t)));
+  if (IsInnerSum)
+    addParamAttr(ItemOriginal, Attribute::get(getContext(), InnerSumName));
+}
+
 ListItem ItemCall::describe() const {
   assert(arg_size() == NumItemOperands && "Malformed item");
   ListItem Item;
@@ -122,9 +145,9 @@ ListItem ItemCall::describe() const {
       getParamAttr(ItemOriginal, ReplicatedName).isValid();
   Item.Length = getArgOperand(ItemLength);
   Item.NumberType = getArgOperand(ItemNumber)->getType();
-  Item.Initializer = cast<Function>(getArgOperand(ItemInitializer));
+  Item.Initializer = dyn_cast<Function>(getArgOperand(ItemInitializer));
   Item.InitializerReadsOriginal = getNumber<bool>(*this, ItemReadsOriginal);
-  Item.Combiner = cast<Function>(getArgOperand(ItemCombiner));
+  Item.Combiner = dyn_cast<Function>(getArgOperand(ItemCombiner));
   Item.Destructor = dyn_cast<Function>(getArgOperand(ItemDestructor));
 
   ItemDescription &D = Item.Description;
@@ -136,6 +159,9 @@ ListItem ItemCall::describe() const {
   D.Combiner = getNumber<OperatorKind>(*this, ItemOperator);
   D.Element = getNumber<NumberKind>(*this, ItemNumberKind);
   D.MovesAsBytes = getNumber<bool>(*this, ItemMovesAsBytes);
+  D.Sum = static_cast<SumForm>(
+      find(SumForms, getFnAttr(SumName).getValueAsString()) - SumForms.begin());
+  D.IsInnerSum = getParamAttr(ItemOriginal, InnerSumName).isValid();
   return Item;
 }
 
@@ -166,13 +192,15 @@ static Value *emitItem(IRBuilderBase &B, BeginCall &Construct,
   Operands[ItemOperator] = B.getInt32(static_cast<uint32_t>(D.Combiner));
   Operands[ItemNumberKind] = B.getInt32(static_cast<uint32_t>(D.Element));
   Operands[ItemMovesAsBytes] = B.getInt1(D.MovesAsBytes);
-  Operands[ItemInitializer] = Item.Initializer;
+  Operands[ItemInitializer] = Item.Initializer ? Item.Initializer : Null;
   Operands[ItemReadsOriginal] = B.getInt1(Item.InitializerReadsOriginal);
-  Operands[ItemCombiner] = Item.Combiner;
+  Operands[ItemCombiner] = Item.Combiner ? Item.Combiner : Null;
   Operands[ItemDestructor] = Item.Destructor ? Item.Destructor : Null;
   Operands[ItemNumber] =
       Item.NumberType ? Constant::getNullValue(Item.NumberType) : Null;
   auto *Call = emitCall<ItemCall>(B, B.getPtrTy(), Operands, Item.Name);
+  if (D.Sum != SumForm::None)
+    setSumForm(*Call, D.Sum);
   if (Item.Location)
     Call->setDebugLoc(Item.Location);
   return Call;

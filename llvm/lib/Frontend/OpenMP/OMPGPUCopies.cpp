@@ -10,26 +10,26 @@
 #include "OMPGPUMemory.h"
 
 using namespace llvm;
+using namespace llvm::omp;
 using namespace llvm::omp::gpu;
 
 static Value *getBytes(IRBuilderBase &B, const ListItem &Item) {
   return B.CreateNUWMul(Item.Length, B.getInt64(Item.Description.ElementSize));
 }
 
-/// Where the host runtime has put the scope's arena, or null for the heap.
-///
 /// A construct only nests in those of earlier scopes, so with an arena for
 /// each, no team waits for memory that waiting teams hold. That fails outside
 /// the outermost parallel region. There, and in a nested region, the thread
 /// that is to free the memory may be the caller, or another lane of its warp.
-Value *CopiesEmitter::emitArena() {
+Value *gpu::emitArena(const Team &T, StringRef Purpose) {
+  IRBuilderBase &B = T.B;
   Constant *Heap = ConstantPointerNull::get(B.getPtrTy());
   if (T.Who == Scope::Thread)
     return Heap;
-  StringRef Name = "__omp_reduction_arena_teams";
+  StringRef Place = "teams";
   if (!spansTeams(T.Who))
-    Name = T.Who == Scope::Parallel ? "__omp_reduction_arena_parallel"
-                                    : "__omp_reduction_arena_loop";
+    Place = T.Who == Scope::Parallel ? "parallel" : "loop";
+  const std::string Name = ("__omp_" + Purpose + "_arena_" + Place).str();
   GlobalVariable *Variable = getModule(B).getNamedGlobal(Name);
   if (!Variable) {
     Variable = new GlobalVariable(getModule(B), B.getPtrTy(), false,
@@ -149,7 +149,7 @@ void CopiesEmitter::resizeRegion(Primitive How) {
 
 void CopiesEmitter::begin(bool TeamsMayIdle) {
   assert((!TeamsMayIdle || T.Who == Scope::Grid) && "Every team has work");
-  Arena = emitArena();
+  Arena = emitArena(T, "reduction");
   acquire(TeamsMayIdle);
   TakesPart = B.CreateICmpULT(T.Thread, NumCopies);
   // The threads of an SPMD team that have no copy share the first.

@@ -25,6 +25,10 @@
 
 namespace llvm::omp::gpu {
 
+/// Where the host runtime has put the arena of the scope of \p T, or null for the
+/// heap. \p Purpose is "reduction" for copies, and "sum" for shared accumulators.
+Value *emitArena(const Team &T, StringRef Purpose);
+
 /// All threads of the scope must get to begin() and end(). In both, the builder
 /// is at the end of a block without a terminator, on entry and on return.
 class CopiesEmitter {
@@ -45,7 +49,6 @@ public:
   Value *takesPart() const { return TakesPart; }
 
 private:
-  Value *emitArena();
   void acquire(bool TeamsMayIdle);
   void withOriginals(function_ref<void()> Body);
   void initialize();

@@ -12,6 +12,7 @@
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
 #include "llvm/Frontend/OpenMP/OMPIRBuilder.h"
 #include "llvm/Frontend/OpenMP/OMPRuntimeCalls.h"
+#include "llvm/Frontend/OpenMP/OMPOptions.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -66,7 +67,8 @@ void gpu::enterOutlinedScope(IRBuilderBase &B, Function &F) {
   const DISubprogram *Parent =
       Where ? Where->getScope()->getSubprogram() : nullptr;
   if (!Parent ||
-      Parent->getUnit()->getEmissionKind() == DICompileUnit::FullDebug)
+      (Parent->getUnit()->getEmissionKind() == DICompileUnit::FullDebug &&
+       !wantsReproducibleSums()))
     return;
 
   DIBuilder Builder(*F.getParent(), /*AllowUnresolved=*/false,

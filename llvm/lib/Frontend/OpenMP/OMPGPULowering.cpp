@@ -7,12 +7,13 @@
 //===----------------------------------------------------------------------===//
 //
 // Replaces the calls of OMPGPUConstruct.h. Each strategy has its own emitter;
-// this file hands them their items, and makes the copies of Strategy::Own.
+// this file hands them their items, and makes each thread's own copies.
 //
 //===----------------------------------------------------------------------===//
 
 #include "OMPGPUCopies.h"
 #include "OMPGPUMemory.h"
+#include "OMPGPUSums.h"
 #include "llvm/Frontend/OpenMP/OMPGPUBins.h"
 #include "llvm/Frontend/OpenMP/OMPGPUConstruct.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPrimitives.h"
@@ -50,17 +51,23 @@ class Lowering {
 public:
   Lowering(BeginCall &Construct, ArrayRef<ItemPlan> Plans,
            const SharedMemory &Memory)
-      : Construct(Construct), Plans(Plans), Memory(Memory),
+      : Construct(Construct), Memory(Memory),
         Who(Construct.getScope()), B(Construct.getContext()),
         Calls(Construct.getItems()) {
     assert(Calls.size() == Plans.size() && "Expected a plan for each item");
     for (const ItemCall *Call : Calls)
       Items.push_back(Call->describe());
     for (auto [Item, Plan] : zip_equal(Items, Plans)) {
-      if (Plan.Kind == Strategy::Bins)
+      if (addsToOuterSum(Item.Description, Who))
+        Item.Private = Item.Original;
+      else if (hasOwnCopy(Plan.Kind))
+        Owned.push_back({&Item, &Plan});
+      else if (Plan.Kind == Strategy::Bins)
         Binned.push_back({&Item, Plan.SharedOffset, Plan.SharedRoom});
       else if (Plan.Kind == Strategy::Copies)
         Copied.push_back(&Item);
+      else
+        SharedSums.push_back(&Item);
     }
   }
 
@@ -141,7 +148,10 @@ private:
       Item.Private = createTemporary(B, getSize(Item), Alignment, Item.Name);
       B.CreateLifetimeStart(Item.Private->stripPointerCasts());
     }
-    forOwnElements(Item, Item.Initializer, {Item.Private, Item.Original});
+    if (Plan.Kind == Strategy::Accumulators)
+      B.CreateMemSet(Item.Private, B.getInt8(0), getSize(Item), Alignment);
+    else
+      forOwnElements(Item, Item.Initializer, {Item.Private, Item.Original});
   }
 
   void endOwn(const ListItem &Item, const ItemPlan &Plan) {
@@ -155,10 +165,13 @@ private:
 
   void foldOwn() {
     SmallVector<ReductionItem> Own;
-    for (auto [Item, Plan] : zip_equal(Items, Plans))
-      if (Plan.Kind == Strategy::Own && Item.Description.getSize() != 0U)
-        Own.push_back({Item.Description, Item.Original, Item.Private,
-                       Item.Combiner, Item.OriginalIsReplicated});
+    for (auto [Item, Plan] : Owned) {
+      if (Plan->Kind == Strategy::Accumulators)
+        Own.append(emitTotals(B, *Item));
+      else if (Item->Description.getSize() != 0U)
+        Own.push_back({Item->Description, Item->Original, Item->Private,
+                       Item->Combiner, Item->OriginalIsReplicated});
+    }
     const uint64_t SlotSize =
         Own.empty() ? 0 : emitReduction(B, Own, Who, Memory.Exchange);
     // The host runtime knows a reduction's kernel by its slots, and sizes its
@@ -168,9 +181,10 @@ private:
   }
 
   void begin() {
-    for (auto [Item, Plan] : zip_equal(Items, Plans))
-      if (Plan.Kind == Strategy::Own)
-        beginOwn(Item, Plan);
+    for (auto [Item, Plan] : Owned)
+      beginOwn(*Item, *Plan);
+    if (!SharedSums.empty())
+      Sums.emplace(B, SharedSums, Who).begin();
     beginBins(B, Binned, Who, Memory.Bins[static_cast<size_t>(Who)]);
     // This comes last, as only the threads with copies go on from it.
     if (!Copied.empty())
@@ -183,23 +197,26 @@ private:
     if (Copies)
       Copies->end(Folds);
     endBins(B, Binned, Who);
+    if (Sums)
+      Sums->end();
     if (Folds)
       foldOwn();
-    for (size_t Index = Items.size(); Index--;)
-      if (Plans[Index].Kind == Strategy::Own)
-        endOwn(Items[Index], Plans[Index]);
+    for (auto [Item, Plan] : reverse(Owned))
+      endOwn(*Item, *Plan);
   }
 
   BeginCall &Construct;
-  ArrayRef<ItemPlan> Plans;
   const SharedMemory &Memory;
   Scope Who;
   IRBuilder<> B;
   SmallVector<ItemCall *, 2> Calls;
   SmallVector<ListItem, 2> Items;
+  SmallVector<std::pair<ListItem *, const ItemPlan *>> Owned;
   SmallVector<BinnedItem> Binned;
   SmallVector<ListItem *> Copied;
+  SmallVector<ListItem *> SharedSums;
   std::optional<CopiesEmitter> Copies;
+  std::optional<SharedSumsEmitter> Sums;
 };
 
 } // namespace

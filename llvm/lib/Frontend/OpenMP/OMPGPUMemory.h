@@ -71,13 +71,25 @@ inline void copy(IRBuilderBase &B, const ReductionItem &Item, Value *To,
                  B.CreateNUWMul(Count, B.getInt64(Item.ElementSize)));
 }
 
+struct ElementArray {
+  Value *Start;
+  uint64_t ElementSize;
+};
+
+/// Call \p Callee on each of \p Count elements of \p Out, and that of \p In.
+inline void callOnElements(IRBuilderBase &B, Function *Callee, Value *Count,
+                           ElementArray Out, ElementArray In) {
+  emitRepeat(B, Count, "omp.red.element", [&](Value *Index) {
+    call(B, Callee,
+         {advance(B, Out.Start, Index, Out.ElementSize),
+          advance(B, In.Start, Index, In.ElementSize)});
+  });
+}
+
 inline void combine(IRBuilderBase &B, const ReductionItem &Item, Value *Out,
                     Value *In, Value *Count) {
-  emitRepeat(B, Count, "omp.red.element", [&](Value *Index) {
-    call(B, Item.Fold,
-         {advance(B, Out, Index, Item.ElementSize),
-          advance(B, In, Index, Item.ElementSize)});
-  });
+  callOnElements(B, Item.Fold, Count, {Out, Item.ElementSize},
+                 {In, Item.ElementSize});
 }
 
 /// Copy the element at \p From, as another lane has it, to a temporary.

@@ -232,13 +232,58 @@ static bool hasAtomic(const ItemDescription &Item) {
 }
 
 bool gpu::mayGetBins(const ItemDescription &Item, Purpose Why) {
-  return Why == Purpose::Reduction && !isAtMost(Item, MaxRegisterBytes) &&
-         hasAtomic(Item);
+  return Why == Purpose::Reduction && Item.Sum == SumForm::None &&
+         !isAtMost(Item, MaxRegisterBytes) && hasAtomic(Item);
+}
+
+SumForm gpu::planSum(ArrayRef<ItemDescription> Nest, bool IsOnGPU) {
+  auto FitsOnStack = [](const ItemDescription &Item) {
+    return Item.Length && *Item.Length <= MaxStackBytes / OwnAccumulatorBytes;
+  };
+  // A host has few threads and slow atomics, and a heap for larger copies.
+  return !IsOnGPU || all_of(Nest, FitsOnStack) ? SumForm::Own : SumForm::Shared;
+}
+
+bool gpu::addsToOuterSum(const ItemDescription &Item, Scope Who) {
+  return Item.IsInnerSum &&
+         (Item.Sum == SumForm::Shared || Who == Scope::Thread);
+}
+
+SmallVector<ItemDescription>
+gpu::getExchangedParts(const ItemDescription &Item) {
+  if (Item.Sum != SumForm::Own)
+    return {Item};
+  ItemDescription Totals;
+  Totals.Length = Item.Length;
+  Totals.ElementSize = SumTotalBytes;
+  Totals.Alignment = Item.Alignment;
+  if (!isAtMost(Totals, MaxRegisterBytes))
+    return {Totals};
+  // A loop over totals is too long to be unrolled, and would keep the copy out
+  // of registers.
+  Totals.Length = 1;
+  return SmallVector<ItemDescription>(Item.Length.value_or(0), Totals);
+}
+
+/// A main thread may meet the last two scopes outside any region.
+static bool isTeamVariable(const ConstructDescription &Construct) {
+  return Construct.Who == Scope::MainThreads ||
+         (Construct.Who > Scope::Parallel && Construct.MayFork);
 }
 
 static ItemPlan chooseStrategy(const ConstructDescription &Construct,
                                const ItemDescription &Item) {
+  assert(Item.Sum != SumForm::Numbers && "The sum has no accumulators yet");
   ItemPlan Plan;
+  if (Item.Sum == SumForm::Shared) {
+    Plan.Kind = Strategy::SharedAccumulators;
+    return Plan;
+  }
+  if (Item.Sum == SumForm::Own) {
+    Plan.Kind = Strategy::Accumulators;
+    Plan.IsTeamVariable = isTeamVariable(Construct);
+    return Plan;
+  }
   // One thread folds its copy where it is.
   if (!Item.MovesAsBytes && Construct.Who != Scope::Thread) {
     Plan.Kind = Strategy::Copies;
@@ -259,10 +304,8 @@ static ItemPlan chooseStrategy(const ConstructDescription &Construct,
   }
   if (!isAtMost(Item, MaxStackBytes))
     Plan.Kind = Strategy::Copies;
-  else // A main thread may meet the last two scopes outside any region.
-    Plan.IsTeamVariable =
-        Construct.Who == Scope::MainThreads ||
-        (Construct.Who > Scope::Parallel && Construct.MayFork);
+  else
+    Plan.IsTeamVariable = isTeamVariable(Construct);
   return Plan;
 }
 
@@ -271,16 +314,21 @@ bool gpu::mayIdleThreads(const ConstructDescription &Construct) {
   if (isOneThread(Construct.Who) || Construct.Who == Scope::SPMDTeams)
     return false;
   return any_of(Construct.Items, [](const ItemDescription &Item) {
-    return !Item.MovesAsBytes || !isAtMost(Item, MaxStackBytes);
+    return Item.Sum == SumForm::None &&
+           (!Item.MovesAsBytes || !isAtMost(Item, MaxStackBytes));
   });
 }
 
 bool gpu::fitInRegisters(ArrayRef<ItemDescription> Items) {
-  auto Fits = [](const ItemDescription &Item) {
-    return Item.MovesAsBytes && isAtMost(Item, MaxRegisterBytes);
+  SmallVector<ItemDescription> Parts;
+  for (const ItemDescription &Item : Items)
+    Parts.append(getExchangedParts(Item));
+  auto Fits = [](const ItemDescription &Part) {
+    return Part.MovesAsBytes && Part.Sum != SumForm::Shared &&
+           isAtMost(Part, MaxRegisterBytes);
   };
-  return all_of(Items, Fits) &&
-         planExchange(Items, MaxThreadsPerTeam).Large.empty();
+  return all_of(Parts, Fits) &&
+         planExchange(Parts, MaxThreadsPerTeam).Large.empty();
 }
 
 const char *gpu::getSerialScanReason(ArrayRef<ItemDescription> Items) {
@@ -322,6 +370,12 @@ std::string gpu::explain(const ConstructDescription &Construct, size_t Index,
   case Strategy::Copies:
     return "uses a copy for each thread in global memory, which is slow: " +
            Plan.Reason;
+  case Strategy::Accumulators:
+    return fitInRegisters(Construct.Items[Index])
+               ? "is reproducible, and uses registers"
+               : "is reproducible, and uses each thread's stack";
+  case Strategy::SharedAccumulators:
+    return "is reproducible, and uses atomics in global memory";
   }
   llvm_unreachable("unknown strategy");
 }
@@ -381,10 +435,11 @@ ReductionsPlan gpu::planReductions(ArrayRef<ConstructDescription> Constructs,
   for (const ConstructDescription &Construct : Constructs) {
     auto &Items = Plan.Constructs.emplace_back();
     SmallVector<ItemDescription> Own;
-    for (const ItemDescription &Item : Construct.Items)
-      if (Items.emplace_back(chooseStrategy(Construct, Item)).Kind ==
-          Strategy::Own)
-        Own.push_back(Item);
+    for (const ItemDescription &Item : Construct.Items) {
+      Items.push_back(chooseStrategy(Construct, Item));
+      if (hasOwnCopy(Items.back().Kind))
+        Own.append(getExchangedParts(Item));
+    }
     if (isOneThread(Construct.Who))
       continue;
     const Exchange Layout = planExchange(Own, WaveSize);

@@ -112,6 +112,12 @@ Value *gpu::emitPrimitive(IRBuilderBase &B, Primitive P,
   return Call;
 }
 
+Value *gpu::emitLaunchEnvironment(IRBuilderBase &B) {
+  const Function &F = *B.GetInsertBlock()->getParent();
+  return isParallelKernel(F) ? F.getArg(0)
+                             : emitPrimitive(B, Primitive::LaunchEnvironment);
+}
+
 bool gpu::isStatelessPrimitive(const Function &F) {
   // OpenMPOpt's internal copies have a suffix.
   StringRef Name = F.getName().split('.').first;

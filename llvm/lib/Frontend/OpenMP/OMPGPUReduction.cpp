@@ -145,7 +145,7 @@ public:
     Value *NumTeams = emitPrimitive(B, Primitive::NumTeams);
     BasicBlock *Done = createNextBlock(B, "omp.red.done");
     emitIf(B, B.CreateICmpUGT(NumTeams, B.getInt32(1)), "omp.red.grid", [&] {
-      Value *Environment = getLaunchEnvironment();
+      Value *Environment = emitLaunchEnvironment(B);
       Value *Slots = emitPrimitive(B, Primitive::ReductionSlots, Environment);
       Value *Flag =
           createShared(getModule(B), WordSize, Align(WordSize), "is_last");
@@ -168,7 +168,7 @@ public:
     leaveUnless(emitPrimitive(B, Primitive::IsInitialThread), Done);
     Value *NumTeams = emitPrimitive(B, Primitive::NumTeams);
     emitIf(B, B.CreateICmpUGT(NumTeams, B.getInt32(1)), "omp.red.grid", [&] {
-      Value *Environment = getLaunchEnvironment();
+      Value *Environment = emitLaunchEnvironment(B);
       Value *Slots = emitPrimitive(B, Primitive::ReductionSlots, Environment);
       leaveUnless(publish(Environment, Slots), Done);
       foldSlots(Slots, B.getInt32(0), NumTeams, B.getInt32(1));
@@ -187,12 +187,6 @@ private:
     BasicBlock *Stay = createNextBlock(B, "omp.red.stay");
     B.CreateCondBr(B.CreateIsNotNull(Flag), Stay, Exit);
     B.SetInsertPoint(Stay);
-  }
-
-  Value *getLaunchEnvironment() {
-    if (isParallelKernel(F))
-      return F.getArg(0);
-    return emitPrimitive(B, Primitive::LaunchEnvironment);
   }
 
   Value *getField(Value *Base, const Record::Field &Field) {
@@ -281,7 +275,7 @@ private:
       return Item.Combiner != gpu::OperatorKind::Other &&
              Item.Element != NumberKind::Other;
     });
-    emitRepeat(B, B.getInt32(Log2_32(WarpSize)), "omp.red.step", [&](Value *I) {
+    auto EmitStep = [&](Value *I) {
       Value *Distance = B.CreateLShr(B.getInt32(WarpSize / 2), I);
       Value *Receives = B.CreateICmpSLT(Distance, NumAbove);
       if (!AllMayCombine)
@@ -296,7 +290,16 @@ private:
           emitIf(B, Receives, "omp.red.receive",
                  [&] { combine(B, Item, Own, Received, B.getInt64(1)); });
         });
-    });
+    };
+    // The optimizer unrolls the steps for most combiners. That of a reproducible
+    // sum looks too long to it, although lanes skip most of it.
+    const unsigned NumSteps = Log2_32(WarpSize);
+    if (Shuffled.size() == 1 && Shuffled.front().FoldIntoOriginal &&
+        Shuffled.front().Length == 1U && !F.hasOptSize())
+      for (unsigned Step = 0; Step != NumSteps; ++Step)
+        EmitStep(B.getInt32(Step));
+    else
+      emitRepeat(B, B.getInt32(NumSteps), "omp.red.step", EmitStep);
   }
 
   Value *countWarps(Value *Count) {
@@ -404,7 +407,15 @@ private:
   void updateOriginals(bool Replicated = false) {
     for (const ReductionItem &Item : Items)
       if (Item.OriginalIsReplicated == Replicated)
-        combine(B, Item, Item.Original, Item.Private, getLength(Item));
+        updateOriginal(Item);
+  }
+
+  void updateOriginal(const ReductionItem &Item) {
+    if (!Item.FoldIntoOriginal)
+      return combine(B, Item, Item.Original, Item.Private, getLength(Item));
+    callOnElements(B, Item.FoldIntoOriginal, getLength(Item),
+                   {Item.Original, Item.OriginalElementSize},
+                   {Item.Private, Item.ElementSize});
   }
 
   void updateOriginalsAtomically() {

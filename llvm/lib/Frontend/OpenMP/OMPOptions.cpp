@@ -15,9 +15,15 @@ static cl::opt<bool>
     OffloadDoConcurrent("openmp-offload-do-concurrent",
                         cl::desc("Run Fortran's DO CONCURRENT on the device"));
 
+static cl::opt<bool> ReproducibleSums(
+    "openmp-reproducible-sums",
+    cl::desc("Give floating-point + reductions the same bits in any order"));
+
 static cl::opt<bool> HostOnly("openmp-host-only", cl::Hidden,
                               cl::desc("There is no offload target"));
 
 bool omp::offloadsDoConcurrent() { return OffloadDoConcurrent; }
+
+bool omp::wantsReproducibleSums() { return ReproducibleSums; }
 
 bool omp::isHostOnly() { return HostOnly; }

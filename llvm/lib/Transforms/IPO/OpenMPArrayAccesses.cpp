@@ -16,32 +16,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "OpenMPArrayAccesses.h"
-#include "llvm/ADT/Statistic.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Transforms/Scalar/EarlyCSE.h"
-#include "llvm/Transforms/Scalar/InstSimplifyPass.h"
-#include "llvm/Transforms/Scalar/SROA.h"
-#include "llvm/Transforms/Scalar/SimplifyCFG.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 #include <set>
 
 using namespace llvm;
 using namespace llvm::omp;
 using namespace llvm::omp::gpu;
 
-#define DEBUG_TYPE "openmp-reductions"
-
-STATISTIC(NumInlined, "Number of calls inlined to see what they do with bins");
-
-/// How deep the calls may be that an array is passed through.
-static constexpr unsigned MaxRounds = 16;
-/// Nothing is inlined into a function of more instructions than this.
-static constexpr unsigned MaxCallerSize = 50000;
-/// A function that only gets an element's value is inlined up to this size.
-static constexpr unsigned MaxValueCalleeSize = 100;
 /// How many pointers may lead to an array. This also ends a cycle.
 static constexpr size_t MaxPathLength = 8;
 
@@ -49,6 +31,29 @@ static bool isSameReduction(const ListItem &A, const ListItem &B) {
   return A.NumberType == B.NumberType &&
          A.Description.Combiner == B.Description.Combiner &&
          A.Description.Element == B.Description.Element;
+}
+
+/// The operand with the region of \p I, if that is a host's fork. The operands
+/// after it are the region's, after its two thread numbers.
+static Use *getHostRegion(Instruction &I) {
+  constexpr unsigned Position = 2;
+  return isCallOf(&I, OMPRTL___kmpc_fork_call) ||
+                 isCallOf(&I, OMPRTL___kmpc_fork_teams) ||
+                 isCallOf(&I, OMPRTL___kmpc_fork_call_if)
+             ? &I.getOperandUse(Position)
+             : nullptr;
+}
+
+Function *gpu::getForkedRegion(Instruction &I) {
+  if (const auto *Fork = dyn_cast<ForkCall>(&I))
+    return Fork->getRegion();
+  const Use *Region = getHostRegion(I);
+  return Region ? dyn_cast<Function>(Region->get()) : nullptr;
+}
+
+bool gpu::isOnlyStart(Instruction &Fork, const Function &Region) {
+  return isa<ForkCall>(Fork) ? count_if(Region.users(), IsaPred<ForkCall>) == 1
+                             : Region.hasOneUse();
 }
 
 namespace {
@@ -140,7 +145,8 @@ private:
   /// Each visitor returns whether it understands the use.
   bool visitArray(Use &U) {
     auto *I = cast<Instruction>(U.getUser());
-    if (isa<GetElementPtrInst>(I)) {
+    if (auto *Offset = dyn_cast<GetElementPtrInst>(I)) {
+      Result.Offsets.insert(Offset);
       follow(I, {});
     } else if (isa<PHINode, SelectInst>(I)) {
       follow(I, {});
@@ -157,10 +163,23 @@ private:
                isSameReduction(Item.describe(), Inner->describe())) {
       Result.InnerItems.insert(Inner);
     } else {
-      // The length of a section is the difference of two addresses.
-      return isa<PtrToIntInst>(I) && all_of(I->users(), [](const User *Next) {
-               return cast<Instruction>(Next)->getOpcode() == Instruction::Sub;
-             });
+      return isa<PtrToIntInst>(I) && visitNumber(*I);
+    }
+    return true;
+  }
+
+  /// The length of a section is the difference of two addresses.
+  bool visitNumber(Instruction &Address) {
+    for (User *U : Address.users()) {
+      auto *Distance = cast<Instruction>(U);
+      if (Distance->getOpcode() != Instruction::Sub)
+        return false;
+      Result.Distances.insert(Distance);
+      for (Value *End : Distance->operands()) {
+        auto *Number = dyn_cast<PtrToIntInst>(End);
+        MergedPointers.push_back(
+            {Distance, Number ? Number->getPointerOperand() : End});
+      }
     }
     return true;
   }
@@ -205,21 +224,21 @@ private:
     }
     if (auto *Fork = dyn_cast<ForkCall>(I);
         Fork && &U == &Fork->getArgumentsUse())
-      return followIntoRegion(*Fork, Steps);
+      return followIntoRegion(*Fork, Steps.front() / DL.getPointerSize(),
+                              Path(Steps.begin() + 1, Steps.end()));
     return I->isLifetimeStartOrEnd() || isCallOf(I, OMPRTL___kmpc_free_shared);
   }
 
-  bool followIntoRegion(ForkCall &Fork, const Path &Steps) {
-    Function *Region = Fork.getRegion();
-    const uint64_t Index =
-        ForkCall::FirstRegionParameter + Steps.front() / DL.getPointerSize();
-    // A region that has been inlined with its fork has other forks too.
+  /// Follow the argument at \p Position among those that \p Fork passes on.
+  bool followIntoRegion(CallInst &Fork, uint64_t Position, const Path &Steps) {
+    Function *Region = getForkedRegion(Fork);
+    const uint64_t Index = ForkCall::FirstRegionParameter + Position;
     if (!Region || Region->isDeclaration() || Index >= Region->arg_size() ||
         !Region->getArg(Index)->getType()->isPointerTy() ||
-        count_if(Region->users(), IsaPred<ForkCall>) != 1)
+        !isOnlyStart(Fork, *Region))
       return false;
-    Result.Forks.insert(&Fork);
-    follow(Region->getArg(Index), Path(Steps.begin() + 1, Steps.end()));
+    Result.Forks[&Fork] = Region;
+    follow(Region->getArg(Index), Steps);
     return true;
   }
 
@@ -238,7 +257,13 @@ private:
                       getOffset(I->getType(), Insert->getIndices())));
       return true;
     }
-    return isa<ICmpInst>(I);
+    if (const Use *Region = getHostRegion(*I)) {
+      const bool HasCondition = isCallOf(I, OMPRTL___kmpc_fork_call_if);
+      return followIntoRegion(*cast<CallInst>(I), &U - Region - 1 - HasCondition,
+                              Steps);
+    }
+    // A sanitizer checks the address, and does not access its memory.
+    return isa<ICmpInst>(I) || I->hasMetadata(LLVMContext::MD_nosanitize);
   }
 
   ItemCall &Item;
@@ -258,10 +283,12 @@ ArrayAccesses gpu::findAccesses(ItemCall &Item) {
 }
 
 bool gpu::mayBeWrittenBetween(const Instruction &From, const Instruction &To,
-                              const ArrayAccesses &Accesses) {
+                              const ArrayAccesses &Accesses,
+                              function_ref<bool(StoreInst &)> Spares) {
   auto Writes = [&](Instruction *I) {
-    return Accesses.Stores.contains(dyn_cast<StoreInst>(I)) ||
-           Accesses.Forks.contains(dyn_cast<ForkCall>(I)) ||
+    if (auto *Store = dyn_cast<StoreInst>(I))
+      return Accesses.Stores.contains(Store) && !(Spares && Spares(*Store));
+    return Accesses.Forks.contains(dyn_cast<CallInst>(I)) ||
            Accesses.InnerItems.contains(dyn_cast<ItemCall>(I));
   };
   SmallPtrSet<const BasicBlock *, 8> Visited;
@@ -278,192 +305,4 @@ bool gpu::mayBeWrittenBetween(const Instruction &From, const Instruction &To,
           Pending.push_back(Earlier->getTerminator());
   }
   return false;
-}
-
-//===----------------------------------------------------------------------===//
-// Exposing accesses
-//===----------------------------------------------------------------------===//
-
-static bool canInline(const CallInst &Call) {
-  const Function *Callee = Call.getCalledFunction();
-  return Callee && !Callee->isDeclaration() && !Callee->isInterposable() &&
-         !Callee->isVarArg() &&
-         none_of(Callee->users(),
-                 [&](const User *U) {
-                   const auto *I = dyn_cast<Instruction>(U);
-                   return I && I->getFunction() == Callee;
-                 }) &&
-         Call.getFunction()->getInstructionCount() <= MaxCallerSize;
-}
-
-/// Add the calls of small functions, such as fmax, that get the value \p V.
-static void findValueCalls(Value &V, SetVector<CallInst *> &Calls) {
-  for (User *U : V.users()) {
-    auto *Call = dyn_cast<CallInst>(U);
-    if (Call && canInline(*Call) &&
-        Call->getCalledFunction()->getInstructionCount() <= MaxValueCalleeSize)
-      Calls.insert(Call);
-    else if (isa<CastInst>(U) || Call)
-      findValueCalls(*U, Calls);
-  }
-}
-
-/// std::max returns a reference to one of its operands. Choose between values
-/// in place of addresses.
-static bool loadInPredecessors(PHINode &Address) {
-  auto *Load = dyn_cast_or_null<LoadInst>(Address.getUniqueUndroppableUser());
-  if (!Load || !Load->isSimple() || Load->getParent() != Address.getParent() ||
-      any_of(make_range(Address.getIterator(), Load->getIterator()),
-             [](const Instruction &I) { return I.mayHaveSideEffects(); }) ||
-      any_of(Address.blocks(), [](const BasicBlock *From) {
-        return !From->getSingleSuccessor();
-      }))
-    return false;
-  PHINode *Chosen = IRBuilder<>(&Address).CreatePHI(Load->getType(),
-                                                    Address.getNumOperands());
-  for (auto [Input, From] : zip_equal(Address.operands(), Address.blocks())) {
-    Instruction *Early = Load->clone();
-    Early->replaceUsesOfWith(&Address, Input);
-    Early->insertBefore(From->getTerminator());
-    Chosen->addIncoming(Early, From);
-  }
-  Load->replaceAllUsesWith(Chosen);
-  Load->eraseFromParent();
-  Address.eraseFromParent();
-  return true;
-}
-
-namespace {
-
-class Exposer {
-public:
-  Exposer(Module &M, FunctionAnalysisManager &FAM) : M(M), FAM(FAM) {}
-
-  void run() {
-    for (unsigned Round = 0; Round != MaxRounds && inlineOneLevel(); ++Round)
-      ;
-    mergeAddresses();
-    for (ItemCall *Item : getCandidates())
-      mergeLoads(findAccesses(*Item));
-    for (Function *F : Involved) {
-      runPass(InstSimplifyPass(), *F);
-      // In `e || (x && y)`, the branch on the element must stay its own.
-      runPass(
-          SimplifyCFGPass(SimplifyCFGOptions().setSimplifyCondBranch(false)),
-          *F);
-    }
-  }
-
-private:
-  /// A pass manager would skip functions that are not to be optimized.
-  template <typename Pass> void runPass(Pass P, Function &F) {
-    FAM.invalidate(F, PreservedAnalyses::none());
-    P.run(F, FAM);
-    FAM.invalidate(F, PreservedAnalyses::none());
-  }
-
-  SmallVector<ItemCall *> getCandidates() const {
-    SmallVector<ItemCall *> Items = getCalls<ItemCall>(M);
-    erase_if(Items, [](const ItemCall *Item) {
-      return !mayGetBins(Item->describe().Description,
-                         Item->getConstruct()->getPurpose());
-    });
-    return Items;
-  }
-
-  /// \returns whether anything has changed.
-  bool inlineOneLevel() {
-    SetVector<Function *> Changed;
-    SetVector<CallInst *> Calls;
-    SetVector<PHINode *> Choices;
-    for (ItemCall *Item : getCandidates()) {
-      const ArrayAccesses Accesses = findAccesses(*Item);
-      SmallVector<Function *> Reached = {Item->getFunction()};
-      for (const ForkCall *Fork : Accesses.Forks)
-        Reached.push_back(Fork->getRegion());
-      for (Function *F : Reached)
-        if (Involved.insert(F))
-          Changed.insert(F);
-      for (Instruction *I : Accesses.Escapes)
-        if (auto *Call = dyn_cast<CallInst>(I); Call && canInline(*Call))
-          Calls.insert(Call);
-      for (LoadInst *Load : Accesses.Loads) {
-        findValueCalls(*Load, Calls);
-        if (auto *Choice = dyn_cast<PHINode>(Load->getPointerOperand()))
-          Choices.insert(Choice);
-      }
-    }
-
-    for (PHINode *Choice : Choices)
-      if (Function *F = Choice->getFunction(); loadInPredecessors(*Choice))
-        Changed.insert(F);
-    for (CallInst *Call : Calls) {
-      Function *Caller = Call->getFunction();
-      InlineFunctionInfo Info;
-      if (!InlineFunction(*Call, Info, /*MergeAttributes=*/false,
-                          /*CalleeAAR=*/nullptr, /*InsertLifetime=*/false)
-               .isSuccess())
-        continue;
-      Changed.insert(Caller);
-      ++NumInlined;
-    }
-    for (Function *F : Changed) {
-      runPass(SROAPass(SROAOptions::PreserveCFG), *F);
-      runPass(InstSimplifyPass(), *F);
-    }
-    return !Changed.empty();
-  }
-
-  /// The two sides of `h[k] = h[k] + x` get one address. The accesses are
-  /// volatile meanwhile, or one update would take its old value from another.
-  void mergeAddresses() {
-    SmallVector<WeakVH> Pinned;
-    for (ItemCall *Item : getCandidates()) {
-      const ArrayAccesses Accesses = findAccesses(*Item);
-      Pinned.append(Accesses.Loads.begin(), Accesses.Loads.end());
-      Pinned.append(Accesses.Stores.begin(), Accesses.Stores.end());
-    }
-    auto SetVolatile = [&](bool IsVolatile) {
-      for (Value *Access : Pinned)
-        if (auto *Load = dyn_cast_or_null<LoadInst>(Access))
-          Load->setVolatile(IsVolatile);
-        else if (Access)
-          cast<StoreInst>(Access)->setVolatile(IsVolatile);
-    };
-    SetVolatile(true);
-    for (Function *F : Involved)
-      runPass(EarlyCSEPass(/*UseMemorySSA=*/true), *F);
-    SetVolatile(false);
-  }
-
-  /// `x > h[k] ? x : h[k]` gets one load.
-  void mergeLoads(const ArrayAccesses &Accesses) {
-    SmallVector<LoadInst *> Kept(Accesses.Loads.getArrayRef());
-    for (LoadInst *Load : Accesses.Loads) {
-      Function &F = *Load->getFunction();
-      const DominatorTree &DT = FAM.getResult<DominatorTreeAnalysis>(F);
-      auto *Earlier = find_if(Kept, [&](const LoadInst *Other) {
-        return Other != Load && Other->getType() == Load->getType() &&
-               Other->getPointerOperand() == Load->getPointerOperand() &&
-               DT.dominates(Other, Load) &&
-               !mayBeWrittenBetween(*Other, *Load, Accesses);
-      });
-      if (Earlier == Kept.end())
-        continue;
-      Load->replaceAllUsesWith(*Earlier);
-      erase(Kept, Load);
-      Load->eraseFromParent();
-    }
-  }
-
-  Module &M;
-  FunctionAnalysisManager &FAM;
-  /// The functions in which the arrays are used.
-  SetVector<Function *> Involved;
-};
-
-} // namespace
-
-void gpu::exposeAccesses(Module &M, FunctionAnalysisManager &FAM) {
-  Exposer(M, FAM).run();
 }

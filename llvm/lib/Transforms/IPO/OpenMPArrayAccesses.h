@@ -9,9 +9,9 @@
 #ifndef LLVM_LIB_TRANSFORMS_IPO_OPENMPARRAYACCESSES_H
 #define LLVM_LIB_TRANSFORMS_IPO_OPENMPARRAYACCESSES_H
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Frontend/OpenMP/OMPGPUConstruct.h"
-#include "llvm/IR/PassManager.h"
 
 namespace llvm::omp::gpu {
 
@@ -21,23 +21,29 @@ struct ArrayAccesses {
   SetVector<StoreInst *> Stores;
   /// The items of constructs inside that reduce into it in the same way.
   SetVector<ItemCall *> InnerItems;
-  /// The parallel regions that can reach it.
-  SetVector<ForkCall *> Forks;
+  /// The parallel regions that can reach it, and on a host the teams regions.
+  MapVector<CallInst *, Function *> Forks;
+  /// What computes one of its addresses from another, and what subtracts two.
+  SetVector<GetElementPtrInst *> Offsets;
+  SetVector<Instruction *> Distances;
   /// Anything else that gets its address, and so may do anything.
   SetVector<Instruction *> Escapes;
 };
 
 ArrayAccesses findAccesses(ItemCall &Item);
 
-/// Bring the code that uses an item that may get bins into the form in which
-/// findAccesses and findUpdates understand it: inline the functions that it is
-/// passed to, put variables in registers, and merge equal addresses. This
-/// changes no other function, and is done at every optimization level.
-void exposeAccesses(Module &M, FunctionAnalysisManager &FAM);
+/// The region of \p I, if that is a fork.
+Function *getForkedRegion(Instruction &I);
 
-/// Whether the array may be written on the way from \p From to \p To.
+/// Whether only \p Fork starts \p Region. One that has been inlined with its fork
+/// has others too, and a host calls it directly if an `if` clause is false.
+bool isOnlyStart(Instruction &Fork, const Function &Region);
+
+/// Whether the array may be written on the way from \p From to \p To, by other
+/// stores than those that \p Spares.
 bool mayBeWrittenBetween(const Instruction &From, const Instruction &To,
-                         const ArrayAccesses &Accesses);
+                         const ArrayAccesses &Accesses,
+                         function_ref<bool(StoreInst &)> Spares = nullptr);
 
 } // namespace llvm::omp::gpu
 

@@ -35,12 +35,12 @@ using namespace llvm::omp;
 using namespace llvm::PatternMatch;
 using gpu::ArrayAccesses;
 using gpu::ArrayUpdates;
+using gpu::getOperation;
+using gpu::isSameValue;
 using gpu::NumberKind;
 using Combiner = gpu::OperatorKind;
 
-/// What the functions behind C's fma, fmin and fmax, and CUDA's min and max,
-/// do.
-static Intrinsic::ID getOperation(const CallInst &Call) {
+Intrinsic::ID gpu::getOperation(const CallInst &Call) {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee || Callee->isIntrinsic())
     return Call.getIntrinsicID();
@@ -64,10 +64,7 @@ static Value *stripExtensions(Value *V) {
   return V;
 }
 
-/// Whether \p A and \p B are computed alike from the same values. In
-/// `e = x && e`, neither of the element's two addresses comes first on all
-/// paths, so that they have not been merged.
-static bool isSameValue(const Value *A, const Value *B, unsigned Depth = 0) {
+bool gpu::isSameValue(const Value *A, const Value *B, unsigned Depth) {
   constexpr unsigned MaxDepth = 12;
   if (A == B)
     return true;

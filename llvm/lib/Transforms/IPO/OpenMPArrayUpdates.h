@@ -27,6 +27,15 @@ struct ArrayUpdates {
   SetVector<StoreInst *> Stores;
 };
 
+/// The intrinsic that \p Call is, or stands for: C's fma, fmin and fmax, the
+/// functions behind them, and CUDA's min and max.
+Intrinsic::ID getOperation(const CallInst &Call);
+
+/// Whether \p A and \p B are computed alike from the same values. In
+/// `e = x && e`, neither of the element's two addresses comes first on all
+/// paths, so that they have not been merged.
+bool isSameValue(const Value *A, const Value *B, unsigned Depth = 0);
+
 ArrayUpdates findUpdates(ItemCall &Item, const ArrayAccesses &Accesses);
 
 /// Turn each update of \p Item, which has no other use, into an atomic one.

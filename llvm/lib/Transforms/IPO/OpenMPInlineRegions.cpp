@@ -32,6 +32,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Transforms/IPO/OpenMPInlineRegions.h"
+#include "OpenMPExposeAccesses.h"
 #include "OpenMPSerialCode.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -158,23 +159,6 @@ private:
     for (CallBase *Call : Kernel.find<CallBase>())
       if (answerQuery(*Call, Kernel.isInRegion(*Call), IsGeneric))
         Call->eraseFromParent();
-  }
-
-  /// Undo the front end's globalization of \p Call, if it has a constant size.
-  void moveToStack(CallBase &Call) {
-    const auto *Size = dyn_cast<ConstantInt>(Call.getArgOperand(0));
-    if (!Size)
-      return;
-    IRBuilder<> B(&*Kernel.F.getEntryBlock().begin());
-    AllocaInst *Variable =
-        B.CreateAlloca(ArrayType::get(B.getInt8Ty(), Size->getZExtValue()),
-                       nullptr, Call.getName());
-    Variable->setAlignment(Call.getRetAlign().value_or(Align(16)));
-    for (User *U : make_early_inc_range(Call.users()))
-      if (isCallOf(U, OMPRTL___kmpc_free_shared))
-        cast<Instruction>(U)->eraseFromParent();
-    Call.replaceAllUsesWith(B.CreateAddrSpaceCast(Variable, Call.getType()));
-    Call.eraseFromParent();
   }
 
   void inlineSerialCode() {

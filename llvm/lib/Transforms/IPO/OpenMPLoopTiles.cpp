@@ -45,6 +45,7 @@
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Debug.h"
 #include "llvm/TargetParser/Triple.h"
@@ -90,6 +91,36 @@ static StringRef findObstacle(const Loop &L) {
                       "function in this file"
                     : "its body has a volatile store";
   return "";
+}
+
+/// Whether the branch into \p Block is known to be taken too seldom to cost any
+/// time, like that to where a reproducible sum renews its accumulator.
+static bool isRare(const BasicBlock &Block) {
+  // This is more than __builtin_expect says.
+  constexpr uint64_t MinOdds = 5000;
+  const BasicBlock *Test = Block.getSinglePredecessor();
+  uint64_t Taken = 0;
+  uint64_t Avoided = 0;
+  if (!Test || !isa<BranchInst>(Test->getTerminator()) ||
+      !extractBranchWeights(*Test->getTerminator(), Taken, Avoided))
+    return false;
+  if (Test->getTerminator()->getSuccessor(0) != &Block)
+    std::swap(Taken, Avoided);
+  return Taken * MinOdds < Avoided;
+}
+
+/// The number of instructions in \p L, but for those behind a rare branch.
+static uint64_t getUsualLength(const Loop &L, const DominatorTree &DT) {
+  uint64_t Length = 0;
+  SmallVector<const DomTreeNode *> Pending = {DT.getNode(L.getHeader())};
+  while (!Pending.empty()) {
+    const DomTreeNode *Node = Pending.pop_back_val();
+    if (!L.contains(Node->getBlock()) || isRare(*Node->getBlock()))
+      continue;
+    Length += Node->getBlock()->sizeWithoutDebug();
+    append_range(Pending, Node->children());
+  }
+  return Length;
 }
 
 namespace {
@@ -182,9 +213,8 @@ private:
   /// \p Obstacle gets the reason for a size, or else a width, of one.
   void chooseShape(const TileBody &Body, StringRef &Obstacle) {
     TileAccesses Accesses = analyze(Body);
-    uint64_t Length = 0;
-    for (const BasicBlock *Block : Body.Items.blocks())
-      Length += Block->sizeWithoutDebug();
+    const uint64_t Length =
+        getUsualLength(Body.Items, get<DominatorTreeAnalysis>());
     const uint64_t Limit = bit_floor(
         std::clamp<uint64_t>(MaxUnrolledInstructions / Length, 1, MaxTileSize));
     const uint64_t Bytes =

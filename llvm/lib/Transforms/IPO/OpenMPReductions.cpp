@@ -24,6 +24,7 @@
 #include "llvm/Transforms/IPO/OpenMPReductions.h"
 #include "OpenMPArrayAccesses.h"
 #include "OpenMPArrayUpdates.h"
+#include "OpenMPExposeAccesses.h"
 #include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -116,8 +117,7 @@ private:
   /// Where the construct does more with \p Item than update elements, if it
   /// does. A construct inside that repeats the reduction may share the bins.
   Instruction *findOtherUse(ItemCall &Item) {
-    if (!mayGetBins(Item.describe().Description,
-                    Item.getConstruct()->getPurpose()))
+    if (!isWanted(Item, Wanted::Bins))
       return &Item;
     if (auto *Known = Uses.find(&Item); Known != Uses.end())
       return Known->second.Other;
@@ -249,7 +249,7 @@ PreservedAnalyses OpenMPReductionsPass::run(Module &M,
     return PreservedAnalyses::all();
 
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  exposeAccesses(M, FAM);
+  exposeAccesses(M, FAM, Wanted::Bins);
   ReductionPlanner(M).run();
   for (const StringRef Name : Names)
     if (Function *Callee = M.getFunction(Name))

@@ -117,6 +117,8 @@ bool TeamVariables::inlineCallsWith(Value &Variable) {
 static bool combineAlike(const ItemCall &Outer, const ItemCall &Inner) {
   const ListItem A = Outer.describe();
   const ListItem B = Inner.describe();
+  if (!A.Combiner || !B.Combiner)
+    return B.Description.IsInnerSum;
   GlobalNumberState Globals;
   return A.Description.ElementSize == B.Description.ElementSize &&
          !FunctionComparator(A.Combiner, B.Combiner, &Globals).compare();

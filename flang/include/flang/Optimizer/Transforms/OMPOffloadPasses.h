@@ -40,6 +40,10 @@ inline constexpr llvm::StringLiteral kWithoutHostAttrName = "fir.without_host";
 inline constexpr llvm::StringLiteral kElementReductionAttrName =
     "fir.element_reduction";
 
+/// On an omp.declare_reduction, a unit: its items are reproducible sums.
+inline constexpr llvm::StringLiteral kReproducibleSumAttrName =
+    "fir.reproducible_sum";
+
 /// On a module for a GPU, a dictionary: its keys are the functions of Flang's
 /// runtime that will be linked in.
 inline constexpr llvm::StringLiteral kLinkedRuntimeAttrName =
@@ -62,6 +66,10 @@ std::unique_ptr<mlir::Pass> createOMPCheckHostDataPass();
 
 /// Mark the target regions that all threads can run from the start.
 std::unique_ptr<mlir::Pass> createOMPParallelKernelsPass();
+
+/// Mark the floating-point sums as reproducible. A host with such sums needs
+/// this pass and the next, too.
+std::unique_ptr<mlir::Pass> createOMPReproducibleSumsPass();
 
 /// Turn reductions of descriptors into reductions of their elements.
 std::unique_ptr<mlir::Pass> createOMPArrayReductionsPass();

@@ -16,6 +16,8 @@
 //   ...                                ; the construct's code, which uses %copy
 //   call void @__omp_reduction_end(%construct)
 //
+// Code for a host has such calls only for its reproducible sums.
+//
 // In each function that takes a builder, that is at the end of a block without
 // a terminator, on entry and on return.
 //
@@ -47,7 +49,8 @@ struct ListItem {
   Value *Length = nullptr;
   /// The type of an element that is a number.
   Type *NumberType = nullptr;
-  /// `void (ptr Element, ptr OriginalElement)`.
+  /// `void (ptr Element, ptr OriginalElement)`. A reproducible sum has none of
+  /// these functions.
   Function *Initializer = nullptr;
   /// Whether that uses its second parameter.
   bool InitializerReadsOriginal = false;
@@ -103,6 +106,8 @@ public:
   ListItem describe() const;
   const Use &getOriginalUse() const;
   void setOriginalIsReplicated();
+  /// Say that the code now uses the copy as an array of accumulators.
+  void setAccumulators(SumForm Form, bool IsInnerSum);
 };
 
 /// Returns an i1: whether the calling thread has copies, and runs the code.
@@ -178,6 +183,10 @@ struct SharedMemory {
 /// items that get bins must be atomic already: see emitBinUpdate.
 void lowerConstruct(BeginCall &Construct, ArrayRef<ItemPlan> Plans,
                     const SharedMemory &Memory);
+
+/// Likewise for a host, where all items are sums with own accumulators. Any
+/// scope but Thread stands for the team, or in `teams` for the league.
+void lowerConstructForHost(BeginCall &Construct);
 
 } // namespace omp::gpu
 } // namespace llvm

@@ -31,6 +31,7 @@ namespace omp::gpu {
 ///
 /// If the unit describes variables, \p F gets no subprogram and \p B no
 /// location, since the variables have their scopes in the original function.
+/// Reproducible sums need their lines, so then the caller must describe none.
 void enterOutlinedScope(IRBuilderBase &B, Function &F);
 
 /// Emit a parallel region in a function of its own. Of the values from outside,

@@ -220,6 +220,21 @@ enum class OperatorKind { Other, Add, Min, Max, And, Or, Xor };
 /// A Boolean is an integer that is zero or one.
 enum class NumberKind { Other, Signed, Unsigned, Floating, Boolean };
 
+/// What the elements of a reproducible sum's copy are. See OMPAccumulators.h.
+enum class SumForm {
+  /// The item is no such sum.
+  None,
+  /// Real numbers, as a front end has them. A complex one counts as two.
+  Numbers,
+  /// Accumulators, which OpenMPReproducibleSumsPass has put in their place.
+  Own,
+  Shared,
+};
+
+inline constexpr uint64_t OwnAccumulatorBytes = 88;
+inline constexpr uint64_t SumTotalBytes = 40;
+inline constexpr uint64_t SharedAccumulatorBytes = 56;
+
 struct ItemDescription {
   /// The number of elements, if that is a constant.
   std::optional<uint64_t> Length = 1;
@@ -232,6 +247,9 @@ struct ItemDescription {
   /// If the construct does more with the item than update elements: a line
   /// where it does, or zero. OpenMPReductionsPass finds that out.
   std::optional<unsigned> OtherUse;
+  SumForm Sum = SumForm::None;
+  /// Whether the original is the copy of an outer sum, and has accumulators.
+  bool IsInnerSum = false;
 
   std::optional<uint64_t> getSize() const {
     return Length ? std::optional(*Length * ElementSize) : std::nullopt;
@@ -266,13 +284,22 @@ enum class Strategy {
   Bins,
   /// Threads have copies in global memory. See OMPGPUCopies.h.
   Copies,
+  /// For a reproducible sum: as Own, with accumulators for elements.
+  Accumulators,
+  /// For a larger one: the threads of all teams share one array of those. See
+  /// OMPGPUSums.h.
+  SharedAccumulators,
 };
+
+inline bool hasOwnCopy(Strategy Kind) {
+  return Kind == Strategy::Own || Kind == Strategy::Accumulators;
+}
 
 struct ItemPlan {
   Strategy Kind = Strategy::Own;
   /// Why a faster strategy does not apply. Empty for a fast one.
   std::string Reason;
-  /// For Own: other threads reach the copy, so it cannot be on a stack.
+  /// Other threads reach a thread's own copy, so it cannot be on a stack.
   bool IsTeamVariable = false;
   /// For Bins: their place in the shared memory of the construct's scope. Bins
   /// that need more than the room stay in the original.
@@ -282,6 +309,18 @@ struct ItemPlan {
 
 /// Whether the strategy of \p Item depends on its OtherUse.
 bool mayGetBins(const ItemDescription &Item, Purpose Why);
+
+/// The form of a reproducible sum, whose items in nested constructs are \p Nest.
+/// All get the same, since each is the original of the next.
+SumForm planSum(ArrayRef<ItemDescription> Nest, bool IsOnGPU);
+
+/// Whether the code of a construct of \p Who adds to the accumulators of the
+/// original of \p Item, which then needs no copy.
+bool addsToOuterSum(const ItemDescription &Item, Scope Who);
+
+/// What a thread passes to others for its own copy of \p Item: that copy, or
+/// the totals of a sum, in one part or in one for each.
+SmallVector<ItemDescription> getExchangedParts(const ItemDescription &Item);
 
 /// Whether the construct may have to run on fewer threads than it is met by,
 /// for lack of memory. This does not depend on the items' OtherUse.
@@ -308,7 +347,7 @@ struct Record {
   Align Alignment;
 };
 
-/// How items with Strategy::Own get from warp to warp, and from team to team.
+/// How the threads' own copies get from warp to warp, and from team to team.
 struct Exchange {
   /// All items. Each team has one such record in global memory.
   Record Slot;

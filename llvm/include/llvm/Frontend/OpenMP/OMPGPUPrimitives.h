@@ -45,6 +45,9 @@ StringRef getName(Primitive P);
 Value *emitPrimitive(IRBuilderBase &B, Primitive P,
                      ArrayRef<Value *> Arguments = {});
 
+/// The launch environment of the kernel that runs the builder's function.
+Value *emitLaunchEnvironment(IRBuilderBase &B);
+
 /// Whether \p F is a primitive that works without the runtime's state.
 bool isStatelessPrimitive(const Function &F);
 

@@ -28,6 +28,10 @@ struct ReductionItem : ItemDescription {
   Function *Fold;
   /// As in ListItem.
   bool OriginalIsReplicated = false;
+  /// If the original has elements of another kind: what folds one of the copy's
+  /// into one of those, and their size.
+  Function *FoldIntoOriginal = nullptr;
+  uint64_t OriginalElementSize = 0;
 
   uint64_t getLength() const { return Length.value_or(0); }
 };

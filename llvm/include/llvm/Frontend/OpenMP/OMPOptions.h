@@ -19,6 +19,9 @@ namespace llvm::omp {
 /// Whether Flang runs DO CONCURRENT on the device.
 bool offloadsDoConcurrent();
 
+/// Whether floating-point `+` reductions are to give the same bits in any order.
+bool wantsReproducibleSums();
+
 /// Whether no device code is built beside this host code, whose device
 /// constructs then need no offloading runtime. Flang's driver says so.
 bool isHostOnly();

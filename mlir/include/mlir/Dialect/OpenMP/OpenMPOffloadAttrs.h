@@ -66,6 +66,16 @@ inline constexpr int64_t kDynamicLength = -1;
 /// whose name is empty gets none.
 inline constexpr llvm::StringLiteral kReductionNames = "omp.reduction_names";
 
+/// Likewise, an array of bools: whether the item has real or complex numbers,
+/// and is to be a reproducible sum. The default is false.
+inline constexpr llvm::StringLiteral kReductionSums = "omp.reduction_sums";
+
+/// On omp.taskgroup, a bool: it has no tasks, and only stands for the
+/// reproducible sums of omp.simd or of a host's construct. It has a block
+/// argument for each, and the three lists above. If true, all threads of the
+/// team, or all teams of the league, run it and take part.
+inline constexpr llvm::StringLiteral kSumsOfTeam = "omp.sums_of_team";
+
 } // namespace mlir::omp::offload
 
 #endif // MLIR_DIALECT_OPENMP_OPENMPOFFLOADATTRS_H

@@ -71,6 +71,9 @@ static void classify(Region &region, lowering::ItemDescription &item) {
 }
 
 static lowering::Scope getScope(Operation *op, const llvm::Function &function) {
+  if (auto ofTeam = op->getAttrOfType<BoolAttr>(offload::kSumsOfTeam))
+    return ofTeam.getValue() ? lowering::Scope::Parallel
+                             : lowering::Scope::Thread;
   if (isa<TeamsOp>(op))
     return lowering::isParallelKernel(function) ? lowering::Scope::Grid
                                                 : lowering::Scope::MainThreads;
@@ -109,14 +112,29 @@ createElementFunction(StringRef name, Region &region, llvm::Type *type,
   return function;
 }
 
+/// Make `item`, whose elements have `type`, a reproducible sum of real numbers.
+static void describeSum(llvm::Type *type, llvm::IRBuilderBase &builder,
+                        lowering::ListItem &item) {
+  item.NumberType = type;
+  if (type->isStructTy()) {
+    item.NumberType = type->getStructElementType(0);
+    item.Description.ElementSize /= 2;
+    item.Length = builder.CreateNUWMul(item.Length, builder.getInt64(2));
+  }
+  item.Description.Combiner = Combiner::Add;
+  item.Description.Element = NumberKind::Floating;
+  item.Description.Sum = lowering::SumForm::Numbers;
+}
+
 /// Describe reduction number `index` of `op`, whose operand is `original`.
 static LogicalResult describe(Operation *op, size_t index, Value original,
                               llvm::IRBuilderBase &builder,
                               LLVM::ModuleTranslation &moduleTranslation,
                               lowering::ListItem &item) {
+  auto decls = op->getAttrOfType<ArrayAttr>(
+      isa<TaskgroupOp>(op) ? "task_reductions" : "reductions");
   auto decl = SymbolTable::lookupNearestSymbolFrom<DeclareReductionOp>(
-      op,
-      cast<SymbolRefAttr>(op->getAttrOfType<ArrayAttr>("reductions")[index]));
+      op, cast<SymbolRefAttr>(decls[index]));
   const llvm::DataLayout &layout =
       moduleTranslation.getLLVMModule()->getDataLayout();
   llvm::Type *type = moduleTranslation.convertType(decl.getType());
@@ -141,6 +159,11 @@ static LogicalResult describe(Operation *op, size_t index, Value original,
     item.Length = builder.CreateExtractValue(pair, 1);
   }
 
+  if (auto sums = op->getAttrOfType<DenseBoolArrayAttr>(offload::kReductionSums);
+      sums && sums[index]) {
+    describeSum(type, builder, item);
+    return success();
+  }
   item.InitializerReadsOriginal =
       !decl.getInitializerRegion().getArgument(0).use_empty();
   item.Initializer = createElementFunction(
