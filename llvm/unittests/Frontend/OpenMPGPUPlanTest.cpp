@@ -267,4 +267,38 @@ TEST(OpenMPGPUPlanTest, LargeScansAreSerial) {
                "the items are too large");
 }
 
+/// A reproducible sum, once it has accumulators.
+ItemDescription accumulators(std::optional<uint64_t> Length, SumForm Form) {
+  ItemDescription Item = doubles(Length);
+  Item.Sum = Form;
+  Item.ElementSize =
+      Form == SumForm::Own ? OwnAccumulatorBytes : SharedAccumulatorBytes;
+  return Item;
+}
+
+TEST(OpenMPGPUPlanTest, ANestOfSumsHasOneForm) {
+  EXPECT_EQ(planSum({doubles(46), doubles(1)}, true), SumForm::Own);
+  EXPECT_EQ(planSum({doubles(47), doubles(1)}, true), SumForm::Shared);
+  EXPECT_EQ(planSum({doubles(2), doubles(std::nullopt)}, true), SumForm::Shared);
+  EXPECT_EQ(planSum({doubles(std::nullopt)}, false), SumForm::Own);
+}
+
+TEST(OpenMPGPUPlanTest, SumsGetNeitherBinsNorCopies) {
+  const ItemDescription Own = accumulators(40, SumForm::Own);
+  const ItemDescription Shared = accumulators(1 << 20, SumForm::Shared);
+  EXPECT_EQ(planItem(Own).Kind, Strategy::Accumulators);
+  EXPECT_TRUE(planItem(Own, Scope::MainThreads).IsTeamVariable);
+  EXPECT_EQ(planItem(Shared).Kind, Strategy::SharedAccumulators);
+  EXPECT_FALSE(mayIdleThreads(construct(Scope::Grid, {Own, Shared})));
+}
+
+TEST(OpenMPGPUPlanTest, OnlyTotalsCrossATeam) {
+  EXPECT_TRUE(fitInRegisters(accumulators(6, SumForm::Own)));
+  EXPECT_FALSE(fitInRegisters(accumulators(7, SumForm::Own)));
+  EXPECT_FALSE(fitInRegisters(accumulators(1, SumForm::Shared)));
+  const ConstructDescription Pair =
+      construct(Scope::Grid, accumulators(2, SumForm::Own));
+  EXPECT_EQ(planReductions(Pair, {}, 32).ExchangeBytes, 32 * (2 * SumTotalBytes));
+}
+
 } // namespace

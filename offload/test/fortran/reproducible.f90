@@ -11,7 +11,7 @@ program main
   implicit none
   integer, parameter :: rows = 6, columns = 120, n = rows * columns
   real(8), parameter :: total = n, odd = n / 3
-  real(8) :: x(n)
+  real(8) :: x(n), halves(2)
   integer :: i, threads
 
   do i = 1, n / 3
@@ -23,6 +23,8 @@ program main
   call scalars(.false.)
   call arrays(.true., 3)
   call arrays(.false., 3)
+  call assumed_shape(halves, .true.)
+  call assumed_shape(halves, .false.)
   call nested(.true.)
   call nested(.false.)
   do threads = 1, 7, 3
@@ -64,23 +66,47 @@ contains
   subroutine arrays(on_device, length)
     logical, intent(in) :: on_device
     integer, intent(in) :: length
-    real(8) :: pair(0:1), bins(100, 2), part(8)
+    real(8) :: pair(0:1), bins(100, 2), part(8), passed(2)
     complex(8), allocatable :: whole(:)
+    real(8), allocatable :: single
     integer :: i
-    allocate(whole(length))
-    pair = 0; bins = 1; whole = 0; part = 0
+    allocate(whole(length), single)
+    pair = 0; bins = 1; whole = 0; part = 0; single = 0; passed = 0
     !$omp target teams distribute parallel do if(target: on_device) num_teams(2) &
-    !$omp reduction(+: pair, bins, whole, part(4:5))
+    !$omp reduction(+: pair, bins, whole, part(4:5), single, passed)
     do i = 1, n
       pair = pair + [1, 2] * x(i)
       bins(100, mod(i, 2) + 1) = bins(100, mod(i, 2) + 1) + x(i)
       whole = whole + cmplx(1, x(i), 8)
       part(5) = part(5) + x(i)
+      single = single + x(i)
+      call add_to_all(passed, x(i))
     end do
     call check(all(pair == [total, 2 * total]), 'whole array')
     call check(bins(100, 2) == 1 + odd .and. sum(bins) == 200 + total, 'bins')
     call check(all(whole == cmplx(n, total, 8)), 'allocatable')
     call check(part(5) == total .and. sum(part) == total, 'section')
+    call check(single == total .and. all(passed == total), 'scalar and argument')
+  end subroutine
+
+  subroutine add_to_all(sums, term)
+    !$omp declare target
+    real(8), intent(inout) :: sums(2)
+    real(8), intent(in) :: term
+    sums = sums + term
+  end subroutine
+
+  subroutine assumed_shape(sums, on_device)
+    real(8), intent(out) :: sums(:)
+    logical, intent(in) :: on_device
+    integer :: i
+    sums = 0
+    !$omp target teams distribute parallel do if(target: on_device) reduction(+: sums) nowait
+    do i = 1, n
+      sums(mod(i, 2) + 1) = sums(mod(i, 2) + 1) + x(i)
+    end do
+    !$omp taskwait
+    call check(sums(2) == odd, 'assumed shape')
   end subroutine
 
   subroutine nested(on_device)

@@ -10,6 +10,7 @@
 
 #include "Inputs/check.h"
 
+#include <cmath>
 #include <complex>
 
 #define LOOP(...)                                                              \
@@ -87,9 +88,10 @@ static void checkContraction() {
   double Factor = 1 + 0x1p-30, Sum = 0, Inside = 0, Fused = 0;
   LOOP(reduction(+ : Sum, Inside, Fused)) {
     Sum += Factor * Factor;
-    Sum -= 1 + 0x1p-29;
+    Sum = std::fma(Factor, Factor, Sum);
+    Sum -= 2 + 0x1p-28;
     Inside += Factor * Factor - (1 + 0x1p-29);
-    Fused += __builtin_fma(Factor, Factor, -(1 + 0x1p-29));
+    Fused += std::fma(Factor, Factor, -(1 + 0x1p-29));
   }
   EXPECT(Sum, 0);
   EXPECT(Inside, 0);

@@ -4,7 +4,7 @@
 
 // RUN: python3 -B %S/Inputs/exact_sums.py --seed 1 > %t.txt
 // RUN: %libomptarget-compileoptxx-generic -mllvm -openmp-reproducible-sums
-// RUN: export SUMS=%t.txt KMP_TEAMS_THREAD_LIMIT=1024
+// RUN: export SUMS=%t.txt && export KMP_TEAMS_THREAD_LIMIT=1024
 // RUN: %t | %fcheck-generic
 // RUN: %under-seeds
 // CHECK: {{^[1-9][0-9]+}} lists, 0 wrong sums

@@ -126,14 +126,14 @@ public:
 
   /// The new operand for the original: the address of its elements, or of a
   /// pair as described at attrs::kDynamicLength.
-  Value createOperand() {
+  Value createOperand(bool isSum) {
     Value address =
         builder.createConvert(loc, builder.getRefType(getElementType()),
                               builder.create<fir::BoxAddrOp>(loc, box));
     if (getLength() != attrs::kDynamicLength)
       return address;
 
-    checkContiguous();
+    checkContiguous(isSum);
     Value length = bounds[1];
     for (size_t index = 3; index < bounds.size(); index += 2)
       length = builder.create<arith::MulIOp>(loc, length, bounds[index]);
@@ -173,10 +173,37 @@ public:
   }
 
 private:
-  void checkContiguous() {
+  /// The descriptor may be of an outer sum, which no call may be given.
+  Value genIsContiguousInline() {
+    Type index = builder.getIndexType();
+    auto constant = [&](int64_t number) {
+      return builder.createIntegerConstant(loc, index, number);
+    };
+    auto isEqual = [&](Value left, Value right) {
+      return builder.create<arith::CmpIOp>(loc, arith::CmpIPredicate::eq, left,
+                                           right);
+    };
+    Value result = builder.createBool(loc, true);
+    Value bytes = builder.create<fir::BoxEleSizeOp>(loc, index, box);
+    for (unsigned rank = 0; rank != fir::getBoxRank(box.getType()); ++rank) {
+      auto dimension = builder.create<fir::BoxDimsOp>(loc, index, index, index,
+                                                      box, constant(rank));
+      Value follows = isEqual(dimension.getByteStride(), bytes);
+      Value isSingle = isEqual(dimension.getExtent(), constant(1));
+      result = builder.create<arith::AndIOp>(
+          loc, result, builder.create<arith::OrIOp>(loc, follows, isSingle));
+      bytes = builder.create<arith::MulIOp>(loc, bytes, dimension.getExtent());
+    }
+    return builder.create<arith::OrIOp>(loc, result,
+                                        isEqual(bytes, constant(0)));
+  }
+
+  void checkContiguous(bool isSum) {
     if (fir::isAllocatableType(box.getType()))
       return;
-    Value isContiguous = fir::runtime::genIsContiguous(builder, loc, box);
+    Value isContiguous =
+        isSum ? genIsContiguousInline()
+              : fir::runtime::genIsContiguous(builder, loc, box);
     builder.genIfThen(loc, builder.genNot(loc, isContiguous))
         .genThen([&] {
           fir::runtime::genReportFatalUserError(
@@ -217,7 +244,7 @@ static void flatten(ReductionList list) {
     omp::DeclareReductionOp element = declareForElement(
         list.getDeclaration(index), flattener.getElementType());
     lengths[index] = flattener.getLength();
-    list.setByValue(index, flattener.createOperand(), element);
+    list.setByValue(index, flattener.createOperand(sums.back()), element);
 
     BlockArgument copy = op->getRegion(0).getArgument(index);
     for (auto [argument, body] : list.getBodies(index))

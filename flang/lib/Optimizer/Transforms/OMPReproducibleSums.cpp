@@ -12,7 +12,7 @@
 //
 //  - marks the declarations that add real or complex numbers;
 //  - has an assignment to a whole array of sums store each element in place,
-//    with no temporary and no call of the runtime;
+//    with no temporary and no call of the runtime, in called procedures too;
 //  - on a host, moves the sums from their construct, whose other reductions are
 //    the runtime's, to an omp.taskgroup that stands for them.
 //
@@ -63,9 +63,11 @@ static void assignInPlace(hlfir::AssignOp assign) {
   builder.setInsertionPoint(assign);
   const hlfir::Entity to = hlfir::derefPointersAndAllocatables(
       loc, builder, hlfir::Entity(assign.getLhs()));
-  hlfir::LoopNest nest =
-      hlfir::genLoopNest(loc, builder, hlfir::genShape(loc, builder, to));
-  builder.setInsertionPointToStart(nest.innerLoop.getBody());
+  hlfir::LoopNest nest;
+  if (to.isArray()) {
+    nest = hlfir::genLoopNest(loc, builder, hlfir::genShape(loc, builder, to));
+    builder.setInsertionPointToStart(nest.innerLoop.getBody());
+  }
   auto element = [&](hlfir::Entity array) {
     return hlfir::getElementAt(loc, builder, array, nest.oneBasedIndices);
   };
@@ -75,11 +77,42 @@ static void assignInPlace(hlfir::AssignOp assign) {
   assign.erase();
 }
 
-static void assignInPlace(Operation *op, Value copy) {
+static void assignInPlace(Operation *op, Value copy, unsigned depth = 0);
+
+/// Have \p call, whose argument at \p position is a sum, go to a procedure that
+/// assigns to it in place. Other calls of that procedure may need a temporary.
+static void followCall(fir::CallOp call, unsigned position, unsigned depth) {
+  // This ends a recursion, which is an error later.
+  constexpr unsigned maxDepth = 8;
+  auto callee = call.getCallee()
+                    ? SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
+                          call, *call.getCallee())
+                    : func::FuncOp();
+  if (!callee || callee.isDeclaration() || depth == maxDepth ||
+      position >= callee.getNumArguments() ||
+      !isa<fir::SequenceType>(hlfir::getFortranElementOrSequenceType(
+          callee.getArgument(position).getType())))
+    return;
+  func::FuncOp clone = callee.clone();
+  clone.setPrivate();
+  clone->removeAttr(fir::getSymbolAttrName());
+  fir::factory::setInternalLinkage(clone);
+  SymbolTable(callee->getParentOp()).insert(clone);
+  call.setCalleeAttr(SymbolRefAttr::get(clone));
+  assignInPlace(clone, clone.getArgument(position), depth + 1);
+}
+
+static void assignInPlace(Operation *op, Value copy, unsigned depth) {
   op->walk([&](hlfir::AssignOp assign) {
-    if (hlfir::Entity(assign.getLhs()).isArray() &&
+    if ((hlfir::Entity(assign.getLhs()).isArray() ||
+         assign.isAllocatableAssignment()) &&
         fir::offload::getStorage(assign.getLhs()) == copy)
       assignInPlace(assign);
+  });
+  op->walk([&](fir::CallOp call) {
+    for (auto [position, argument] : llvm::enumerate(call.getArgs()))
+      if (fir::offload::getStorage(argument) == copy)
+        followCall(call, position, depth);
   });
 }
 

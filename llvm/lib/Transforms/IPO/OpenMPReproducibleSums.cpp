@@ -84,6 +84,9 @@ public:
                         FunctionAnalysisManager &FAM) {
     Checker.checkCode(Accesses);
     Item.setAccumulators(Form, IsInner);
+    // That was an error. The accesses may belong to another item too.
+    if (!Accesses.Escapes.empty())
+      return;
     const uint64_t Ratio = Item.describe().Description.ElementSize / NumberSize;
     Module &M = *Item.getModule();
     replaceUpdates(Form == SumForm::Own ? sums::getAddTerm(M)

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "OpenMPSumChecks.h"
+#include "OpenMPArrayUpdates.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -57,6 +58,9 @@ static StringRef explainEscape(const Instruction &I) {
            "around this line the same reduction";
   if (isa<MemIntrinsic>(I))
     return "it is copied or set as a whole; only add to its elements";
+  if (isCallOf(&I, OMPRTL___tgt_target_kernel))
+    return "a target region inside uses it; give that a variable of its own, "
+           "and add that to the sum";
   if (isa<CallBase>(I))
     return "it is passed to code that cannot be inlined here; define the "
            "function in this file, or have it return the term";
@@ -104,13 +108,21 @@ void SumChecker::refuseStore(const StoreInst &Store) {
                 "'s = s + term', with no copy of the partial sum");
 }
 
+/// A vendor's fma has no attributes until its library is linked in.
+static bool hasEffect(const Instruction &I) {
+  if (const auto *Call = dyn_cast<CallInst>(&I))
+    if (isa<ConstrainedFPIntrinsic>(Call) ||
+        getOperation(*Call) == Intrinsic::fma)
+      return false;
+  return I.isTerminator() || I.mayHaveSideEffects();
+}
+
 void SumChecker::checkUnused(const LoadInst &Load) {
   SmallSetVector<const Instruction *, 16> Dependent;
   Dependent.insert(&Load);
   for (size_t Next = 0; Next != Dependent.size(); ++Next) {
     const Instruction *I = Dependent[Next];
-    if (I->isTerminator() ||
-        (I->mayHaveSideEffects() && !isa<ConstrainedFPIntrinsic>(I)))
+    if (hasEffect(*I))
       return refuse(*I, "this line uses the partial sum, which depends on the "
                         "order of the terms; only add to it");
     for (const User *U : I->users())
