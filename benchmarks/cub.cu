@@ -50,8 +50,8 @@ template <typename T, typename F> static T run(F Reduce) {
 
 #ifdef REPRODUCIBLE
 
-/// CUB has this mode only in the call that allocates its own storage. This hands
-/// it what is allocated already.
+/// CUB has this mode only in the call that allocates its own storage. This
+/// hands it what is allocated already.
 struct FixedStorage {
   void *Start;
   size_t Size;

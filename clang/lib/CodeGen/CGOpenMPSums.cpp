@@ -80,8 +80,9 @@ static bool holdsFloatingPoint(const ASTContext &C, QualType Ty) {
     return Ty->hasFloatingRepresentation();
   auto Holds = [&](QualType Part) { return holdsFloatingPoint(C, Part); };
   const auto *Class = dyn_cast<CXXRecordDecl>(Record);
-  return llvm::any_of(Record->fields(),
-                      [&](const FieldDecl *F) { return Holds(F->getType()); }) ||
+  return llvm::any_of(
+             Record->fields(),
+             [&](const FieldDecl *F) { return Holds(F->getType()); }) ||
          (Class && llvm::any_of(Class->bases(), [&](const auto &Base) {
             return Holds(Base.getType());
           }));
@@ -128,9 +129,9 @@ template <typename ClauseTy>
 static void checkClauses(CodeGenModule &CGM, const OMPExecutableDirective &S) {
   const ASTContext &C = CGM.getContext();
   for (const ClauseTy *Clause : S.getClausesOfKind<ClauseTy>()) {
-    const bool IsNamedPlus =
-        llvm::is_contained({OO_Plus, OO_Minus},
-                           Clause->getNameInfo().getName().getCXXOverloadedOperator());
+    const bool IsNamedPlus = llvm::is_contained(
+        {OO_Plus, OO_Minus},
+        Clause->getNameInfo().getName().getCXXOverloadedOperator());
     for (auto [Private, Operation] :
          llvm::zip_equal(Clause->privates(), Clause->reduction_ops())) {
       StringRef Obstacle;

@@ -23,8 +23,8 @@ void removeSums(const ASTContext &C, SmallVectorImpl<const Expr *> &Privates,
                 SmallVectorImpl<const Expr *> &Operations,
                 ArrayRef<SmallVectorImpl<const Expr *> *> Others);
 
-/// Report the floating-point sums of \p S that are to be reproducible, and whose
-/// clause or type rules that out.
+/// Report the floating-point sums of \p S that are to be reproducible, and
+/// whose clause or type rules that out.
 void checkSums(CodeGenModule &CGM, const OMPExecutableDirective &S);
 
 } // namespace clang::CodeGen

@@ -12,7 +12,8 @@
 // RUN: %{check} -verify=none -fsanitize=alignment,null,pointer-overflow
 // none-no-diagnostics
 
-#define SUM _Pragma("omp parallel for reduction(+ : S)") for (int I = 0; I < N; ++I)
+#define SUM                                                                    \
+  _Pragma("omp parallel for reduction(+ : S)") for (int I = 0; I < N; ++I)
 
 void elsewhere(double *);
 
@@ -78,7 +79,8 @@ struct Vector {
   Vector operator+(const Vector &) const;
 };
 
-void refused(double *X, int N, double S, long double Wide, Vector V, int Count) {
+void refused(double *X, int N, double S, long double Wide, Vector V,
+             int Count) {
   // clause-error@+1 {{the sum 'S' cannot be reproducible: a scan uses its partial sums}}
 #pragma omp parallel for reduction(inscan, + : S, Count)
   for (int I = 0; I < N; ++I) {

@@ -88,7 +88,8 @@ void frontend::addOffloadPasses(mlir::PassManager &pm,
                                 mlir::ModuleOp module) {
   if (!module->hasAttr("omp.version"))
     return;
-  // A pass on LLVM IR reports the lines that keep a sum from being reproducible.
+  // A pass on LLVM IR reports the lines that keep a sum from being
+  // reproducible.
   if (llvm::omp::wantsReproducibleSums())
     config.DebugInfo =
         std::max(config.DebugInfo, llvm::codegenoptions::LocTrackingOnly);
@@ -106,6 +107,7 @@ void frontend::addOffloadPasses(mlir::PassManager &pm,
   } else if (llvm::omp::wantsReproducibleSums()) {
     pm.addPass(fir::createOMPReproducibleSumsPass());
     pm.addPass(fir::createOMPArrayReductionsPass());
+    pm.addPass(fir::createOMPInlineIntrinsicsPass());
   }
   pm.addPass(fir::createOMPUnpackArgumentsPass());
   pm.addPass(fir::createOMPTargetTasksPass());

@@ -23,7 +23,8 @@ namespace Fortran::frontend {
 /// No library may have been linked in: its arithmetic is to stay as it is.
 ///
 /// \returns false if a sum cannot be reproducible, which \p diags is told.
-bool giveSumsAccumulators(llvm::Module &module, clang::DiagnosticsEngine &diags);
+bool giveSumsAccumulators(llvm::Module &module,
+                          clang::DiagnosticsEngine &diags);
 
 } // namespace Fortran::frontend
 

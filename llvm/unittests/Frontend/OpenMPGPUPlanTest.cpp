@@ -279,7 +279,8 @@ ItemDescription accumulators(std::optional<uint64_t> Length, SumForm Form) {
 TEST(OpenMPGPUPlanTest, ANestOfSumsHasOneForm) {
   EXPECT_EQ(planSum({doubles(46), doubles(1)}, true), SumForm::Own);
   EXPECT_EQ(planSum({doubles(47), doubles(1)}, true), SumForm::Shared);
-  EXPECT_EQ(planSum({doubles(2), doubles(std::nullopt)}, true), SumForm::Shared);
+  EXPECT_EQ(planSum({doubles(2), doubles(std::nullopt)}, true),
+            SumForm::Shared);
   EXPECT_EQ(planSum({doubles(std::nullopt)}, false), SumForm::Own);
 }
 
@@ -298,7 +299,8 @@ TEST(OpenMPGPUPlanTest, OnlyTotalsCrossATeam) {
   EXPECT_FALSE(fitInRegisters(accumulators(1, SumForm::Shared)));
   const ConstructDescription Pair =
       construct(Scope::Grid, accumulators(2, SumForm::Own));
-  EXPECT_EQ(planReductions(Pair, {}, 32).ExchangeBytes, 32 * (2 * SumTotalBytes));
+  EXPECT_EQ(planReductions(Pair, {}, 32).ExchangeBytes,
+            32 * (2 * SumTotalBytes));
 }
 
 } // namespace

@@ -7,9 +7,9 @@
 //===----------------------------------------------------------------------===//
 //
 // The teams of a launch find the accumulators of their large reproducible sums
-// through the launch environment. The first team to ask makes them, and the last
-// one to leave ends them. A team only ever waits for that first one, which is
-// running.
+// through the launch environment. The first team to ask makes them, and the
+// last one to leave ends them. A team only ever waits for that first one, which
+// is running.
 //
 //===----------------------------------------------------------------------===//
 

@@ -25,6 +25,7 @@ program main
   call arrays(.false., 3)
   call assumed_shape(halves, .true.)
   call assumed_shape(halves, .false.)
+  call check(of_rows(.true.) == of_rows(.false.), 'intrinsics in a term')
   call nested(.true.)
   call nested(.false.)
   do threads = 1, 7, 3
@@ -108,6 +109,20 @@ contains
     !$omp taskwait
     call check(sums(2) == odd, 'assumed shape')
   end subroutine
+
+  ! A row's own sum is rounded, but in the same way everywhere.
+  real(8) function of_rows(on_device) result(s)
+    logical, intent(in) :: on_device
+    real(8) :: y(n)
+    integer :: i
+    y = [(1d0 / i, i = 1, n)]
+    s = 0
+    !$omp target teams distribute parallel do if(target: on_device) reduction(+: s)
+    do i = 1, n
+      s = s + (sum(y(:i)) - dot_product(y(:i), y(:i)))
+      s = s - real(sum(y(:i)) - dot_product(y(:i), y(:i)))
+    end do
+  end function
 
   subroutine nested(on_device)
     logical, intent(in) :: on_device

@@ -22,8 +22,8 @@ constexpr int Rows = 6;
 constexpr int Columns = 120;
 constexpr int N = Rows * Columns;
 /// The sum of all terms, and that of those whose position is even.
-constexpr double Total = N / 3 * 3;
-constexpr double Even = N / 6 * 2;
+constexpr double Total = N;
+constexpr double Even = Total / 3;
 
 /// The first third of the terms cancels the last.
 static constexpr double term(int I) {
@@ -137,7 +137,7 @@ template <typename T, int Length> static void checkArray() {
 static void checkSection(int Start, int Length) {
   std::complex<double> Storage[8] = {};
   auto *Sums = Storage;
-  LOOP(map(Sums[0 : 8]) reduction(+ : Sums[Start : Length]))
+  LOOP(map(Sums [0:8]) reduction(+ : Sums [Start:Length]))
   if (Length)
     Sums[Start + I % Length] += std::complex<double>(1, term(I));
   EXPECT(Storage[Start - 1].real() + Storage[Start + Length].real(), 0);

@@ -18,7 +18,8 @@ namespace Fortran::lower::omp {
 static bool isAddition(const clause::ReductionOperator &op) {
   using Operator = clause::DefinedOperator::IntrinsicOperator;
   const auto *defined = std::get_if<clause::DefinedOperator>(&op.u);
-  const auto *intrinsic = defined ? std::get_if<Operator>(&defined->u) : nullptr;
+  const auto *intrinsic =
+      defined ? std::get_if<Operator>(&defined->u) : nullptr;
   return intrinsic &&
          (*intrinsic == Operator::Add || *intrinsic == Operator::Subtract);
 }
@@ -31,7 +32,8 @@ static bool isFloatingPoint(const semantics::Symbol &symbol) {
 
 static bool hasFloatingPointComponent(const semantics::Symbol &symbol) {
   const semantics::DeclTypeSpec *type = symbol.GetType();
-  const semantics::DerivedTypeSpec *derived = type ? type->AsDerived() : nullptr;
+  const semantics::DerivedTypeSpec *derived =
+      type ? type->AsDerived() : nullptr;
   if (derived)
     for (const semantics::Symbol &component :
          semantics::UltimateComponentIterator(*derived))

@@ -201,9 +201,9 @@ private:
   void checkContiguous(bool isSum) {
     if (fir::isAllocatableType(box.getType()))
       return;
-    Value isContiguous =
-        isSum ? genIsContiguousInline()
-              : fir::runtime::genIsContiguous(builder, loc, box);
+    Value isContiguous = isSum
+                             ? genIsContiguousInline()
+                             : fir::runtime::genIsContiguous(builder, loc, box);
     builder.genIfThen(loc, builder.genNot(loc, isContiguous))
         .genThen([&] {
           fir::runtime::genReportFatalUserError(

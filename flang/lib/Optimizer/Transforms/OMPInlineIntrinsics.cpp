@@ -14,6 +14,9 @@
 //
 // The runtime is left with strings, and with a DIM that is no constant.
 //
+// The runtime's SUM and DOT_PRODUCT round in another way than these loops. So
+// where sums are to be reproducible, a host gets the loops as well.
+//
 //===----------------------------------------------------------------------===//
 
 #include "OMPOffload.h"
@@ -23,6 +26,7 @@
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "flang/Optimizer/Transforms/OMPMapItems.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/OpenMP/OpenMPOffloadAttrs.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -492,9 +496,9 @@ static void inlineSmallAssignment(hlfir::AssignOp assign) {
   assign.erase();
 }
 
-LogicalResult fir::offload::inlineIntrinsics(ModuleOp module) {
+static void inlineIn(Operation *code) {
   SmallVector<Operation *> intrinsics;
-  module.walk([&](Operation *op) {
+  code->walk([&](Operation *op) {
     // HLFIR has no operation for NORM2.
     if (isa<hlfir::AllOp, hlfir::AnyOp, hlfir::CountOp, hlfir::DotProductOp,
             hlfir::MatmulOp, hlfir::MaxlocOp, hlfir::MaxvalOp, hlfir::MinlocOp,
@@ -511,6 +515,23 @@ LogicalResult fir::offload::inlineIntrinsics(ModuleOp module) {
       op->erase();
       ++numIntrinsicsInlined;
     }
-  module.walk(inlineSmallAssignment);
+  code->walk(inlineSmallAssignment);
+}
+
+/// Whether \p op holds code that a GPU may run too, or the terms of a sum.
+static bool mustMatchGPU(Operation *op) {
+  auto procedure = dyn_cast<omp::DeclareTargetInterface>(op);
+  return isa<omp::TargetOp>(op) || op->hasAttr(omp::offload::kSumsOfTeam) ||
+         (procedure && procedure.isDeclareTarget());
+}
+
+LogicalResult fir::offload::inlineIntrinsics(ModuleOp module) {
+  const bool isAllCode = isForGPU(module);
+  module->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (!isAllCode && !mustMatchGPU(op))
+      return WalkResult::advance();
+    inlineIn(op);
+    return WalkResult::skip();
+  });
   return success();
 }

@@ -52,7 +52,8 @@ edit(Operation *op,
 std::vector<ReductionList> ReductionList::findAll(ModuleOp module) {
   std::vector<ReductionList> lists;
   module.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (isa<omp::TeamsOp, omp::ParallelOp, omp::WsloopOp, omp::SectionsOp>(op) ||
+    if (isa<omp::TeamsOp, omp::ParallelOp, omp::WsloopOp, omp::SectionsOp>(
+            op) ||
         op->hasAttr(omp::offload::kSumsOfTeam))
       lists.push_back({op});
   });

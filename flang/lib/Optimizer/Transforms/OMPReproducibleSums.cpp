@@ -7,8 +7,8 @@
 //===----------------------------------------------------------------------===//
 //
 // OpenMPReproducibleSumsPass gives such a sum its accumulators, in LLVM IR. It
-// needs the sum to be described as a GPU's reductions are, and each update to be
-// a load and a store of one element. So this pass:
+// needs the sum to be described as a GPU's reductions are, and each update to
+// be a load and a store of one element. So this pass:
 //
 //  - marks the declarations that add real or complex numbers;
 //  - has an assignment to a whole array of sums store each element in place,
@@ -134,9 +134,9 @@ static omp::TaskgroupOp createGroup(Operation *op) {
     builder.setInsertionPointToStart(&region.front());
     omp::TaskgroupOp group = create();
     builder.create<omp::TerminatorOp>(loc);
-    group.getRegion().getBlocks().splice(group.getRegion().end(),
-                                         region.getBlocks(),
-                                         std::next(region.begin()), region.end());
+    group.getRegion().getBlocks().splice(
+        group.getRegion().end(), region.getBlocks(), std::next(region.begin()),
+        region.end());
     return group;
   }
 

@@ -25,8 +25,9 @@
 
 namespace llvm::omp::gpu {
 
-/// Where the host runtime has put the arena of the scope of \p T, or null for the
-/// heap. \p Purpose is "reduction" for copies, and "sum" for shared accumulators.
+/// Where the host runtime has put the arena of the scope of \p T, or null for
+/// the heap. \p Purpose is "reduction" for copies, and "sum" for shared
+/// accumulators.
 Value *emitArena(const Team &T, StringRef Purpose);
 
 /// All threads of the scope must get to begin() and end(). In both, the builder

@@ -51,9 +51,8 @@ class Lowering {
 public:
   Lowering(BeginCall &Construct, ArrayRef<ItemPlan> Plans,
            const SharedMemory &Memory)
-      : Construct(Construct), Memory(Memory),
-        Who(Construct.getScope()), B(Construct.getContext()),
-        Calls(Construct.getItems()) {
+      : Construct(Construct), Memory(Memory), Who(Construct.getScope()),
+        B(Construct.getContext()), Calls(Construct.getItems()) {
     assert(Calls.size() == Plans.size() && "Expected a plan for each item");
     for (const ItemCall *Call : Calls)
       Items.push_back(Call->describe());

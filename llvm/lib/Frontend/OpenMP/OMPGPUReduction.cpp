@@ -291,8 +291,8 @@ private:
                  [&] { combine(B, Item, Own, Received, B.getInt64(1)); });
         });
     };
-    // The optimizer unrolls the steps for most combiners. That of a reproducible
-    // sum looks too long to it, although lanes skip most of it.
+    // The optimizer unrolls the steps for most combiners. That of a
+    // reproducible sum looks too long to it, although lanes skip most of it.
     const unsigned NumSteps = Log2_32(WarpSize);
     if (Shuffled.size() == 1 && Shuffled.front().FoldIntoOriginal &&
         Shuffled.front().Length == 1U && !F.hasOptSize())

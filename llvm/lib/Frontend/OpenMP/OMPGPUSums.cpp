@@ -37,9 +37,9 @@ SmallVector<ReductionItem> gpu::emitTotals(IRBuilderBase &B,
                    {Totals, SumTotalBytes},
                    {advance(B, Sum.Private, First, OwnAccumulatorBytes),
                     OwnAccumulatorBytes});
-    Parts.push_back({Part, advance(B, Sum.Original, First, OriginalSize), Totals,
-                     sums::getAddTotals(M), Sum.OriginalIsReplicated, LastStep,
-                     OriginalSize});
+    Parts.push_back({Part, advance(B, Sum.Original, First, OriginalSize),
+                     Totals, sums::getAddTotals(M), Sum.OriginalIsReplicated,
+                     LastStep, OriginalSize});
   }
   return Parts;
 }

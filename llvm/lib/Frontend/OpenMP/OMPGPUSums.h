@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// With own accumulators, a sum is a reduction like any other: their totals cross
-// the team and the grid, and only the last step differs.
+// With own accumulators, a sum is a reduction like any other: their totals
+// cross the team and the grid, and only the last step differs.
 //
 // Shared accumulators are one array in an arena, for all threads of the
 // outermost construct that reduces the item, in all of its teams. Constructs
@@ -27,8 +27,8 @@
 
 namespace llvm::omp::gpu {
 
-/// What folds a total into an element of the original of \p Sum, and the size of
-/// such an element.
+/// What folds a total into an element of the original of \p Sum, and the size
+/// of such an element.
 std::pair<Function *, uint64_t> getLastStep(Module &M, const ListItem &Sum);
 
 /// Take the totals of the thread's own accumulators for \p Sum, in the parts of

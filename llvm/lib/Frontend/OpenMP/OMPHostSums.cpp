@@ -8,8 +8,8 @@
 //
 // Each thread has its own accumulators, on its stack if they are few. At the
 // construct's end it writes their totals to one list, which starts with its
-// length. The runtime adds up the lists of a team, or of a league, in a barrier,
-// and the primary thread rounds the result into the originals.
+// length. The runtime adds up the lists of a team, or of a league, in a
+// barrier, and the primary thread rounds the result into the originals.
 //
 //===----------------------------------------------------------------------===//
 
@@ -133,9 +133,9 @@ private:
     Value *Length = B.getInt64(0);
     for (const ListItem &Sum : Sums)
       Length = B.CreateNUWAdd(Sum.Length, Length);
-    Value *List =
-        allocate(B.CreateNUWAdd(B.CreateNUWMul(Length, B.getInt64(SumTotalBytes)),
-                                B.getInt64(sizeof(uint64_t))));
+    Value *List = allocate(
+        B.CreateNUWAdd(B.CreateNUWMul(Length, B.getInt64(SumTotalBytes)),
+                       B.getInt64(sizeof(uint64_t))));
     B.CreateStore(Length, List);
     forEachSum(List, [&](const ListItem &Sum, ElementArray Totals) {
       callOnElements(B, sums::getTakeTotal(M), Sum.Length, Totals,

@@ -117,8 +117,8 @@ private:
 
   /// Make room for \p Term, and for as many after it as can be.
   void renew(Value *Term) {
-    Value *Window = emitJoin(B, Total::load(B, Address).Window,
-                             emitWindowOf(B, Term));
+    Value *Window =
+        emitJoin(B, Total::load(B, Address).Window, emitWindowOf(B, Term));
     // On a GPU, a thread may get only a few terms after its first.
     gpu::emitIf(B, B.CreateFCmpONE(load(Step), getNumber(0)), "omp.sum.empty",
                 [&] {

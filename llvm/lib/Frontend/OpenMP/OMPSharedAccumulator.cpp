@@ -77,10 +77,10 @@ public:
                              B.CreateAdd(B.CreateMul(Tag, B.getInt64(NumBins)),
                                          B.getInt64(Index)));
     }
-    Total Result = {B.CreateTrunc(B.CreateOr(load(Infinities, B.getInt64(0)),
-                                             Lowest),
-                                  B.getInt32Ty()),
-                    {}};
+    Total Result = {
+        B.CreateTrunc(B.CreateOr(load(Infinities, B.getInt64(0)), Lowest),
+                      B.getInt32Ty()),
+        {}};
     auto Widen = [&](Value *Word) {
       return B.CreateSExt(B.CreateAShr(Word, TagBits), Total::getBinType(B));
     };

@@ -100,7 +100,8 @@ Value *sums::emitLimit(IRBuilderBase &B, Value *Window) {
 
 /// Two to the \p Power, in units of the highest bin, times that of \p Bin.
 static double getUnit(unsigned Bin, int Power = 0) {
-  return std::ldexp(1.0, Power - static_cast<int>((NumBins - 1 - Bin) * BinBits));
+  return std::ldexp(1.0,
+                    Power - static_cast<int>((NumBins - 1 - Bin) * BinBits));
 }
 
 PerBin sums::emitNegatedSlices(IRBuilderBase &B, Value *Term, Value *Scale) {
@@ -144,7 +145,8 @@ Total Total::ofTerm(IRBuilderBase &B, Value *Term) {
 // In memory, the low 64 bits of each bin come first, then the high 32 bits of
 // each, and then the window.
 static constexpr uint64_t HighOffset = NumBins * sizeof(uint64_t);
-static constexpr uint64_t WindowOffset = HighOffset + NumBins * sizeof(uint32_t);
+static constexpr uint64_t WindowOffset =
+    HighOffset + NumBins * sizeof(uint32_t);
 static_assert(WindowOffset + sizeof(uint32_t) == gpu::SumTotalBytes);
 
 static Value *getField(IRBuilderBase &B, Value *Address, uint64_t Offset) {
@@ -157,9 +159,9 @@ Total Total::load(IRBuilderBase &B, Value *Address) {
   for (unsigned Bin = 0; Bin != NumBins; ++Bin) {
     Value *Low = B.CreateLoad(B.getInt64Ty(),
                               getField(B, Address, Bin * sizeof(uint64_t)));
-    Value *High = B.CreateLoad(
-        B.getInt32Ty(),
-        getField(B, Address, HighOffset + Bin * sizeof(uint32_t)));
+    Value *High =
+        B.CreateLoad(B.getInt32Ty(),
+                     getField(B, Address, HighOffset + Bin * sizeof(uint32_t)));
     High = B.CreateShl(B.CreateZExt(High, getBinType(B)), 64);
     Result.Bins[Bin] = B.CreateOr(High, B.CreateZExt(Low, getBinType(B)));
   }
@@ -231,8 +233,8 @@ struct Magnitude {
 };
 } // namespace
 
-/// \p Wide has three words, and \p Unit is the exponent of its last bit. A shift
-/// of all three by a variable would go through a GPU's stack.
+/// \p Wide has three words, and \p Unit is the exponent of its last bit. A
+/// shift of all three by a variable would go through a GPU's stack.
 static Magnitude normalize(IRBuilderBase &B, Value *Wide, Value *Unit) {
   std::array<Value *, 3> Words;
   for (auto [Index, Word] : enumerate(reverse(Words)))
@@ -251,9 +253,8 @@ static Magnitude normalize(IRBuilderBase &B, Value *Wide, Value *Unit) {
                                          B.CreateOr(Words[0], 1), B.getTrue());
   Value *Leading = B.CreateIntrinsic(Intrinsic::fshl, B.getInt64Ty(),
                                      {Words[0], Words[1], Zeros});
-  Value *Below = B.CreateOr(
-      {B.CreateShl(Leading, Magnitude::Bits), B.CreateShl(Words[1], Zeros),
-       Words[2]});
+  Value *Below = B.CreateOr({B.CreateShl(Leading, Magnitude::Bits),
+                             B.CreateShl(Words[1], Zeros), Words[2]});
   Value *IsInexact = B.CreateZExt(B.CreateIsNotNull(Below), B.getInt64Ty());
   return {B.CreateOr(B.CreateLShr(Leading, 64 - Magnitude::Bits), IsInexact),
           B.CreateSub(Exponent, Zeros)};
@@ -261,11 +262,12 @@ static Magnitude normalize(IRBuilderBase &B, Value *Wide, Value *Unit) {
 
 /// The bits of the number in \p Format that is nearest to \p Exact, as an i64.
 static Value *roundToFormat(IRBuilderBase &B, Magnitude Exact,
-                     const fltSemantics &Format) {
+                            const fltSemantics &Format) {
   const unsigned Precision = APFloat::semanticsPrecision(Format);
-  Value *Height = B.CreateSub(Exact.Exponent,
-                              B.getInt64(APFloat::semanticsMinExponent(Format)));
-  Value *Field = B.CreateBinaryIntrinsic(Intrinsic::smax, Height, B.getInt64(0));
+  Value *Height = B.CreateSub(
+      Exact.Exponent, B.getInt64(APFloat::semanticsMinExponent(Format)));
+  Value *Field =
+      B.CreateBinaryIntrinsic(Intrinsic::smax, Height, B.getInt64(0));
   // A subnormal number has fewer bits, down to none.
   Value *Dropped = B.CreateBinaryIntrinsic(
       Intrinsic::umin,
@@ -287,9 +289,9 @@ Value *Total::round(IRBuilderBase &B, Type *Ty) const {
   Type *WideTy = B.getIntNTy(3 * 64);
   Value *Wide = Constant::getNullValue(WideTy);
   for (unsigned Bin = 0; Bin != NumBins; ++Bin)
-    Wide = B.CreateAdd(B.CreateShl(B.CreateSExt(Bins[Bin], WideTy),
-                                   uint64_t{Bin} * BinBits),
-                       Wide);
+    Wide = B.CreateAdd(
+        B.CreateShl(B.CreateSExt(Bins[Bin], WideTy), uint64_t{Bin} * BinBits),
+        Wide);
   Value *IsNegative = B.CreateIsNeg(Wide);
   Value *Unit = B.CreateAdd(B.CreateZExt(emitHeight(B, Window), B.getInt64Ty()),
                             B.getInt64(LowestUnit));
@@ -324,9 +326,9 @@ std::string sums::getFormatName(Type *Ty) {
   return Name;
 }
 
-Function *sums::getHelper(Module &M, const Twine &Name,
-                          ArrayRef<Type *> Parameters,
-                          function_ref<void(IRBuilderBase &, Function &)> Body) {
+Function *
+sums::getHelper(Module &M, const Twine &Name, ArrayRef<Type *> Parameters,
+                function_ref<void(IRBuilderBase &, Function &)> Body) {
   const std::string FullName = ("__omp_sum." + Name).str();
   if (Function *Known = M.getFunction(FullName))
     return Known;

@@ -91,8 +91,8 @@ struct Total {
   /// The nearest number of type \p Ty, with ties to even.
   Value *round(IRBuilderBase &B, Type *Ty) const;
 
-  /// Add the number of type \p Ty at \p Address as one more term, and replace it
-  /// by the result.
+  /// Add the number of type \p Ty at \p Address as one more term, and replace
+  /// it by the result.
   void finish(IRBuilderBase &B, Type *Ty, Value *Address);
 
   Value *Window;

@@ -259,8 +259,8 @@ private:
     }
     if (const Use *Region = getHostRegion(*I)) {
       const bool HasCondition = isCallOf(I, OMPRTL___kmpc_fork_call_if);
-      return followIntoRegion(*cast<CallInst>(I), &U - Region - 1 - HasCondition,
-                              Steps);
+      return followIntoRegion(*cast<CallInst>(I),
+                              &U - Region - 1 - HasCondition, Steps);
     }
     // A sanitizer checks the address, and does not access its memory.
     return isa<ICmpInst>(I) || I->hasMetadata(LLVMContext::MD_nosanitize);

@@ -35,8 +35,9 @@ ArrayAccesses findAccesses(ItemCall &Item);
 /// The region of \p I, if that is a fork.
 Function *getForkedRegion(Instruction &I);
 
-/// Whether only \p Fork starts \p Region. One that has been inlined with its fork
-/// has others too, and a host calls it directly if an `if` clause is false.
+/// Whether only \p Fork starts \p Region. One that has been inlined with its
+/// fork has others too, and a host calls it directly if an `if` clause is
+/// false.
 bool isOnlyStart(Instruction &Fork, const Function &Region);
 
 /// Whether the array may be written on the way from \p From to \p To, by other

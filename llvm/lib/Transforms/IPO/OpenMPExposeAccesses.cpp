@@ -205,7 +205,8 @@ private:
 
   SmallVector<ItemCall *> getCandidates() const {
     SmallVector<ItemCall *> Items = getCalls<ItemCall>(M);
-    erase_if(Items, [&](const ItemCall *Item) { return !isWanted(*Item, Kind); });
+    erase_if(Items,
+             [&](const ItemCall *Item) { return !isWanted(*Item, Kind); });
     return Items;
   }
 
@@ -356,7 +357,6 @@ private:
 
 } // namespace
 
-void gpu::exposeAccesses(Module &M, FunctionAnalysisManager &FAM,
-                         Wanted Kind) {
+void gpu::exposeAccesses(Module &M, FunctionAnalysisManager &FAM, Wanted Kind) {
   Exposer(M, FAM, Kind).run();
 }

@@ -17,9 +17,10 @@
 //  3. Replaces each store by the terms that it adds. That leaves the loads
 //     without a use, or else the code reads a partial sum, which is an error.
 //  4. Stretches the copy, so that an accumulator stands where each number did.
-//     Every offset from one of its addresses is multiplied by the ratio of their
-//     sizes, and every distance between two divided. So an address is still just
-//     an address, in whatever variable, descriptor or fork it travels.
+//     Every offset from one of its addresses is multiplied by the ratio of
+//     their sizes, and every distance between two divided. So an address is
+//     still just an address, in whatever variable, descriptor or fork it
+//     travels.
 //
 //===----------------------------------------------------------------------===//
 
@@ -52,10 +53,9 @@ static void forbidContraction(Function &F) {
       continue;
     I.setHasAllowContract(false);
     const auto *Call = dyn_cast<IntrinsicInst>(&I);
-    if (!Call ||
-        !is_contained(
-            {Intrinsic::fmuladd, Intrinsic::experimental_constrained_fmuladd},
-            Call->getIntrinsicID()))
+    if (!Call || !is_contained({Intrinsic::fmuladd,
+                                Intrinsic::experimental_constrained_fmuladd},
+                               Call->getIntrinsicID()))
       continue;
     IRBuilder<> B(&I);
     B.setIsFPConstrained(isa<ConstrainedFPIntrinsic>(I));
@@ -69,9 +69,9 @@ static void forbidContraction(Function &F) {
 namespace {
 
 /// One item, from the search for its accesses to their replacement.
-class Sum {
+class SumRewriter {
 public:
-  explicit Sum(ItemCall &Item)
+  explicit SumRewriter(ItemCall &Item)
       : Item(Item), Accesses(findAccesses(Item)), Checker(Item),
         DL(Item.getDataLayout()), NumberTy(Item.describe().NumberType),
         NumberSize(DL.getTypeAllocSize(NumberTy)) {}
@@ -176,7 +176,7 @@ private:
 static void runOnNest(ItemCall &Outermost, FunctionAnalysisManager &FAM) {
   SmallSetVector<ItemCall *, 4> Items;
   Items.insert(&Outermost);
-  SmallVector<Sum, 2> Sums;
+  SmallVector<SumRewriter, 2> Sums;
   SmallVector<ItemDescription> Descriptions;
   for (size_t Next = 0; Next != Items.size(); ++Next) {
     Descriptions.push_back(Items[Next]->describe().Description);
@@ -198,7 +198,8 @@ PreservedAnalyses OpenMPReproducibleSumsPass::run(Module &M,
 
   // A list of uses has the latest first.
   SmallVector<ItemCall *> Items(reverse(getCalls<ItemCall>(M)));
-  erase_if(Items, [](ItemCall *Item) { return !isWanted(*Item, Wanted::Sums); });
+  erase_if(Items,
+           [](ItemCall *Item) { return !isWanted(*Item, Wanted::Sums); });
   SmallPtrSet<ItemCall *, 8> Inner;
   for (ItemCall *Item : Items)
     for (ItemCall *Other : findAccesses(*Item).InnerItems)
@@ -211,8 +212,9 @@ PreservedAnalyses OpenMPReproducibleSumsPass::run(Module &M,
     return PreservedAnalyses::none();
   for (BeginCall *Construct : getCalls<BeginCall>(M))
     lowerConstructForHost(*Construct);
-  for (const StringRef Name : {BeginCall::getCalleeName(),
-                               ItemCall::getCalleeName(), EndCall::getCalleeName()})
+  for (const StringRef Name :
+       {BeginCall::getCalleeName(), ItemCall::getCalleeName(),
+        EndCall::getCalleeName()})
     if (Function *Callee = M.getFunction(Name))
       Callee->eraseFromParent();
   return PreservedAnalyses::none();

@@ -13,8 +13,8 @@
 // fewer gets zeros. A way through a loop would have any number, and is refused.
 //
 // The parts of a complex number travel in aggregates, vectors and integers,
-// whichever a target's calling convention asks for. So the search follows a byte
-// offset in a value.
+// whichever a target's calling convention asks for. So the search follows a
+// byte offset in a value.
 //
 //===----------------------------------------------------------------------===//
 
@@ -69,7 +69,8 @@ static Step getStep(const Instruction &I) {
   return I.getOpcode() == Instruction::FSub ? Step::Subtract : Step::Other;
 }
 
-/// Where \p P was before the instruction \p I moved it, if that is what it does.
+/// Where \p P was before the instruction \p I moved it, if that is what it
+/// does.
 static std::optional<Part> findEarlierPlace(Instruction &I, Part P) {
   const DataLayout &DL = I.getDataLayout();
   const uint64_t Size = DL.getTypeStoreSize(P.Ty);
@@ -175,9 +176,9 @@ private:
   std::optional<int64_t> getDistance(const Value *Address) const {
     int64_t From = 0;
     int64_t To = 0;
-    if (!isSameValue(
-            GetPointerBaseWithConstantOffset(Address, From, DL),
-            GetPointerBaseWithConstantOffset(Store.getPointerOperand(), To, DL)))
+    if (!isSameValue(GetPointerBaseWithConstantOffset(Address, From, DL),
+                     GetPointerBaseWithConstantOffset(Store.getPointerOperand(),
+                                                      To, DL)))
       return std::nullopt;
     return To + static_cast<int64_t>(StoredOffset) - From;
   }
@@ -251,9 +252,9 @@ private:
   Result visitSelect(SelectInst &Choice, Part P, Instruction &Until) {
     SmallVector<SumTerms> Lists;
     if (Choice.getCondition()->getType()->isVectorTy() ||
-        !findAll({{Choice.getTrueValue(), &Until},
-                  {Choice.getFalseValue(), &Until}},
-                 P, Lists))
+        !findAll(
+            {{Choice.getTrueValue(), &Until}, {Choice.getFalseValue(), &Until}},
+            P, Lists))
       return std::nullopt;
     SumTerms Terms;
     for (auto [IfTrue, IfFalse] : zip_equal(Lists[0], Lists[1]))

@@ -16,11 +16,12 @@ namespace llvm::omp::gpu {
 /// Doubles, which are all available at the store that adds them.
 using SumTerms = SmallVector<Value *, 2>;
 
-/// If the number at byte \p Offset of what \p Store writes is the one that is in
-/// memory there plus some terms, emit those. Whether a term depends on
-/// the sum is for the caller to check.
+/// If the number at byte \p Offset of what \p Store writes is the one that is
+/// in memory there plus some terms, emit those. Whether a term depends on the
+/// sum is for the caller to check.
 std::optional<SumTerms> emitTerms(StoreInst &Store, uint64_t Offset,
-                                  Type *NumberTy, const ArrayAccesses &Accesses);
+                                  Type *NumberTy,
+                                  const ArrayAccesses &Accesses);
 
 } // namespace llvm::omp::gpu
 

@@ -15,10 +15,9 @@ using namespace llvm::omp::target::plugin;
 
 Error ReductionArenasTy::attach(GenericDeviceTy &Device, DeviceImageTy &Image) {
   GenericGlobalHandlerTy &Globals = Device.Plugin.getGlobalHandler();
-  for (const char *Kind :
-       {"reduction_arena_teams", "reduction_arena_parallel",
-        "reduction_arena_loop", "sum_arena_teams", "sum_arena_parallel",
-        "sum_arena_loop"}) {
+  for (const char *Kind : {"reduction_arena_teams", "reduction_arena_parallel",
+                           "reduction_arena_loop", "sum_arena_teams",
+                           "sum_arena_parallel", "sum_arena_loop"}) {
     const std::string Name = std::string("__omp_") + Kind;
     if (!Globals.isSymbolInImage(Device, Image, Name))
       continue;

@@ -68,7 +68,7 @@ std::unique_ptr<mlir::Pass> createOMPCheckHostDataPass();
 std::unique_ptr<mlir::Pass> createOMPParallelKernelsPass();
 
 /// Mark the floating-point sums as reproducible. A host with such sums needs
-/// this pass and the next, too.
+/// this pass and the next two as well.
 std::unique_ptr<mlir::Pass> createOMPReproducibleSumsPass();
 
 /// Turn reductions of descriptors into reductions of their elements.

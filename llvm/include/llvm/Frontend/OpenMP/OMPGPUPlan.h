@@ -310,8 +310,8 @@ struct ItemPlan {
 /// Whether the strategy of \p Item depends on its OtherUse.
 bool mayGetBins(const ItemDescription &Item, Purpose Why);
 
-/// The form of a reproducible sum, whose items in nested constructs are \p Nest.
-/// All get the same, since each is the original of the next.
+/// The form of a reproducible sum, whose items in nested constructs are \p
+/// Nest. All get the same, since each is the original of the next.
 SumForm planSum(ArrayRef<ItemDescription> Nest, bool IsOnGPU);
 
 /// Whether the code of a construct of \p Who adds to the accumulators of the

@@ -19,7 +19,8 @@ namespace llvm::omp {
 /// Whether Flang runs DO CONCURRENT on the device.
 bool offloadsDoConcurrent();
 
-/// Whether floating-point `+` reductions are to give the same bits in any order.
+/// Whether floating-point `+` reductions are to give the same bits in any
+/// order.
 bool wantsReproducibleSums();
 
 /// Whether no device code is built beside this host code, whose device

@@ -159,7 +159,8 @@ static LogicalResult describe(Operation *op, size_t index, Value original,
     item.Length = builder.CreateExtractValue(pair, 1);
   }
 
-  if (auto sums = op->getAttrOfType<DenseBoolArrayAttr>(offload::kReductionSums);
+  if (auto sums =
+          op->getAttrOfType<DenseBoolArrayAttr>(offload::kReductionSums);
       sums && sums[index]) {
     describeSum(type, builder, item);
     return success();
