@@ -2,6 +2,8 @@
 
 !box = !fir.box<!fir.array<3xi32>>
 
+module attributes {omp.is_gpu = true} {
+
 // CHECK:      omp.declare_reduction @add_element : i32 init {
 // CHECK:        %[[ZERO:.*]] = arith.constant 0 : i32
 // CHECK-NEXT:   omp.yield(%[[ZERO]] : i32)
@@ -48,4 +50,6 @@ func.func @three(%array: !fir.ref<!box>) {
     omp.terminator
   }
   return
+}
+
 }

@@ -14,7 +14,7 @@
 namespace llvm {
 
 /// Gives accumulators to the reproducible sums that a front end has described
-/// with the calls of OMPGPUConstruct.h, or reports why it cannot. It must run
+/// with the calls of OMPGPUConstruct.h, or reports why it fails. It must run
 /// at every level, before any other pass, and before any library is linked in.
 /// For a GPU, OpenMPReductionsPass then replaces the calls.
 class OpenMPReproducibleSumsPass
