@@ -102,15 +102,19 @@ gpu::ItemDescription GPUListItem::describe(const ASTContext &C) const {
   return Item;
 }
 
-bool GPUListItem::initializerReadsOriginal() const {
+const OMPDeclareReductionDecl *GPUListItem::getDeclared(const Expr *Operation) {
   const auto *Call = dyn_cast<CallExpr>(Operation);
   const auto *Callee =
       Call ? dyn_cast<OpaqueValueExpr>(Call->getCallee()) : nullptr;
   if (!Callee)
-    return false;
-  const auto *Declared = cast<OMPDeclareReductionDecl>(
+    return nullptr;
+  return cast<OMPDeclareReductionDecl>(
       cast<DeclRefExpr>(Callee->getSourceExpr()->IgnoreImpCasts())->getDecl());
-  return Declared->getInitializer() &&
+}
+
+bool GPUListItem::initializerReadsOriginal() const {
+  const OMPDeclareReductionDecl *Declared = getDeclared(Operation);
+  return Declared && Declared->getInitializer() &&
          getVariable(Declared->getInitOrig())->isReferenced();
 }
 

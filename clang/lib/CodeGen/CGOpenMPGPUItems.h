@@ -9,6 +9,7 @@
 #ifndef LLVM_CLANG_LIB_CODEGEN_CGOPENMPGPUITEMS_H
 #define LLVM_CLANG_LIB_CODEGEN_CGOPENMPGPUITEMS_H
 
+#include "clang/AST/DeclOpenMP.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "llvm/Frontend/OpenMP/OMPGPUPlan.h"
 
@@ -31,6 +32,9 @@ struct GPUListItem {
   static const VarDecl *getVariable(const Expr *E) {
     return cast<VarDecl>(cast<DeclRefExpr>(E)->getDecl());
   }
+
+  /// The `declare reduction` that \p Operation calls, if it calls one.
+  static const OMPDeclareReductionDecl *getDeclared(const Expr *Operation);
 
   QualType getElementType(const ASTContext &C) const;
 

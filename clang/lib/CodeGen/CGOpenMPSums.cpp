@@ -50,12 +50,8 @@ struct Binary {
 
 /// Whether \p Combiner is `a += b`, `a = a + b` or `a = b + a`.
 static bool isAddition(const Expr *Combiner) {
-  if (const auto *Call = dyn_cast<CallExpr>(Combiner))
-    if (const auto *Callee = dyn_cast<OpaqueValueExpr>(Call->getCallee())) {
-      const auto *Name =
-          cast<DeclRefExpr>(Callee->getSourceExpr()->IgnoreImpCasts());
-      Combiner = cast<OMPDeclareReductionDecl>(Name->getDecl())->getCombiner();
-    }
+  if (const auto *Declared = GPUListItem::getDeclared(Combiner))
+    Combiner = Declared->getCombiner();
   const Binary Outer(Combiner);
   return Outer.joinsTwoVariables(OO_PlusEqual) ||
          (Outer.Kind == OO_Equal &&

@@ -17,6 +17,7 @@
 #include "Mapping.h"
 #include "State.h"
 #include "Synchronization.h"
+#include "Ticket.h"
 #include "Types.h"
 #include "Utils.h"
 
@@ -99,16 +100,7 @@ void *__kmpc_gpu_reduction_slots(KernelLaunchEnvironmentTy &Launch) {
 /// returns true for the last, which may then read all slots, as may its team
 /// after a barrier.
 int32_t __kmpc_gpu_arrive_is_last(KernelLaunchEnvironmentTy &Launch) {
-  // The orderings are fences because NVPTX drops those of an atomic operation.
-  // The increments form one release sequence, so the last thread's acquire
-  // pairs with the release of every other.
-  fence::kernel(atomic::release);
-  const uint32_t LastTicket = mapping::getNumberOfBlocksInKernel() - 1;
-  if (atomic::inc(&Launch.ReductionCnt, LastTicket, atomic::relaxed,
-                  atomic::MemScopeTy::device) != LastTicket)
-    return false;
-  fence::kernel(atomic::aquire);
-  return true;
+  return takeTicketIsLast(Launch.ReductionCnt);
 }
 
 /// Likewise, with one ordered atomic in place of the fences. It needs sm_70.

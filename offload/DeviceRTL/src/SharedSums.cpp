@@ -15,8 +15,8 @@
 
 #include "Shared/Environment.h"
 
-#include "Mapping.h"
 #include "Synchronization.h"
+#include "Ticket.h"
 #include "Types.h"
 
 using namespace ompx;
@@ -50,14 +50,10 @@ void __kmpc_gpu_offer_sums(KernelLaunchEnvironmentTy &Launch, void *Sums) {
 
 /// One thread of each team calls this once, after the team's last term. It
 /// returns true for the last, which leaves the environment as it was before the
-/// launch. The fences are those of __kmpc_gpu_arrive_is_last.
+/// launch.
 int32_t __kmpc_gpu_leave_sums_is_last(KernelLaunchEnvironmentTy &Launch) {
-  fence::kernel(atomic::release);
-  const uint32_t LastTicket = mapping::getNumberOfBlocksInKernel() - 1;
-  if (atomic::inc(&Launch.NumTeamsPastSums, LastTicket, atomic::relaxed,
-                  atomic::MemScopeTy::device) != LastTicket)
+  if (!takeTicketIsLast(Launch.NumTeamsPastSums))
     return false;
-  fence::kernel(atomic::aquire);
   atomic::store(&Launch.SharedSums, NoSums, atomic::relaxed);
   return true;
 }

@@ -14,6 +14,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "OMPGPUSums.h"
+#include "OMPSumTotal.h"
 #include "llvm/Frontend/OpenMP/OMPAccumulators.h"
 
 using namespace llvm;
@@ -26,21 +27,13 @@ static Value *getFirstTotal(IRBuilderBase &B, Value *List) {
 
 /// `void (ptr List, ptr Other)`, which adds one list to another.
 static Function *getAddLists(Module &M) {
-  const StringRef Name = "__omp_sum.add_lists";
-  if (Function *Known = M.getFunction(Name))
-    return Known;
-  IRBuilder<> B(M.getContext());
-  Function *F = Function::Create(
-      FunctionType::get(B.getVoidTy(), {B.getPtrTy(), B.getPtrTy()}, false),
-      GlobalValue::InternalLinkage, Name, M);
-  F->setDoesNotThrow();
-  B.SetInsertPoint(BasicBlock::Create(M.getContext(), "entry", F));
-  Value *Length = B.CreateLoad(B.getInt64Ty(), F->getArg(0));
-  callOnElements(B, sums::getAddTotals(M), Length,
-                 {getFirstTotal(B, F->getArg(0)), SumTotalBytes},
-                 {getFirstTotal(B, F->getArg(1)), SumTotalBytes});
-  B.CreateRetVoid();
-  return F;
+  return sums::getFold(
+      M, "add_lists", [&](IRBuilderBase &B, Value *List, Value *Other) {
+        Value *Length = B.CreateLoad(B.getInt64Ty(), List);
+        callOnElements(B, sums::getAddTotals(M), Length,
+                       {getFirstTotal(B, List), SumTotalBytes},
+                       {getFirstTotal(B, Other), SumTotalBytes});
+      });
 }
 
 namespace {

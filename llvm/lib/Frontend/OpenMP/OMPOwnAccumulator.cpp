@@ -139,17 +139,6 @@ private:
 
 } // namespace
 
-/// A helper that takes two pointers.
-static Function *
-getFold(Module &M, const Twine &Name,
-        function_ref<void(IRBuilderBase &, Value *, Value *)> Body) {
-  Type *Pointer = PointerType::getUnqual(M.getContext());
-  return getHelper(M, Name, {Pointer, Pointer},
-                   [&](IRBuilderBase &B, Function &F) {
-                     Body(B, F.getArg(0), F.getArg(1));
-                   });
-}
-
 Function *sums::getAddTerm(Module &M) {
   LLVMContext &C = M.getContext();
   return getHelper(M, "add_term",

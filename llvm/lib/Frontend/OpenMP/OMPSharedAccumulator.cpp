@@ -44,11 +44,10 @@ namespace {
 
 class SharedAccumulator {
 public:
-  SharedAccumulator(IRBuilderBase &B, Function &F, Value *Address)
+  SharedAccumulator(IRBuilderBase &B, const Module &M, Value *Address)
       : B(B), Address(Address),
         Device(B.getContext().getOrInsertSyncScopeID(
-            Triple(F.getParent()->getTargetTriple()).isAMDGCN() ? "agent"
-                                                                : "")) {}
+            Triple(M.getTargetTriple()).isAMDGCN() ? "agent" : "")) {}
 
   void addTerm(Value *Term) {
     const Total Own = Total::ofTerm(B, Term);
@@ -192,17 +191,14 @@ Function *sums::getAddTermToShared(Module &M) {
   LLVMContext &C = M.getContext();
   return getHelper(M, "add_term_to_shared",
                    {PointerType::getUnqual(C), Type::getDoubleTy(C)},
-                   [](IRBuilderBase &B, Function &F) {
-                     SharedAccumulator(B, F, F.getArg(0)).addTerm(F.getArg(1));
+                   [&](IRBuilderBase &B, Function &F) {
+                     SharedAccumulator(B, M, F.getArg(0)).addTerm(F.getArg(1));
                    });
 }
 
 Function *sums::getFinishShared(Module &M, Type *Ty) {
-  Type *Pointer = PointerType::getUnqual(M.getContext());
-  return getHelper(M, "finish_shared." + getFormatName(Ty), {Pointer, Pointer},
-                   [&](IRBuilderBase &B, Function &F) {
-                     SharedAccumulator(B, F, F.getArg(1))
-                         .getTotal()
-                         .finish(B, Ty, F.getArg(0));
-                   });
+  return getFold(M, "finish_shared." + getFormatName(Ty),
+                 [&](IRBuilderBase &B, Value *Out, Value *In) {
+                   SharedAccumulator(B, M, In).getTotal().finish(B, Ty, Out);
+                 });
 }

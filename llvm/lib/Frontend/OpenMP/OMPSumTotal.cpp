@@ -94,8 +94,7 @@ Value *sums::emitLimit(IRBuilderBase &B, Value *Window) {
   Value *Exponent = B.CreateAdd(emitHeight(B, Window),
                                 B.getInt32(LowestLimit + ExponentBias));
   return emitPowerOfTwo(
-      B, B.CreateBinaryIntrinsic(Intrinsic::umin, Exponent,
-                                 B.getInt32(NonFiniteExponent - 1)));
+      B, gpu::emitUMin(B, Exponent, B.getInt32(NonFiniteExponent - 1)));
 }
 
 /// Two to the \p Power, in units of the highest bin, times that of \p Bin.
@@ -269,19 +268,19 @@ static Value *roundToFormat(IRBuilderBase &B, Magnitude Exact,
   Value *Field =
       B.CreateBinaryIntrinsic(Intrinsic::smax, Height, B.getInt64(0));
   // A subnormal number has fewer bits, down to none.
-  Value *Dropped = B.CreateBinaryIntrinsic(
-      Intrinsic::umin,
-      B.CreateAdd(B.CreateSub(Field, Height),
-                  B.getInt64(Magnitude::Bits - Precision)),
-      B.getInt64(Magnitude::Bits + 1));
+  Value *Dropped =
+      gpu::emitUMin(B,
+                    B.CreateAdd(B.CreateSub(Field, Height),
+                                B.getInt64(Magnitude::Bits - Precision)),
+                    B.getInt64(Magnitude::Bits + 1));
   Value *IsOdd = B.CreateAnd(B.CreateLShr(Exact.Significand, Dropped), 1);
   Value *BelowHalf = B.CreateLShr(
       B.CreateNot(B.CreateShl(B.getInt64(UINT64_MAX), Dropped)), 1);
   Value *Rounded = B.CreateLShr(
       B.CreateAdd(B.CreateAdd(Exact.Significand, BelowHalf), IsOdd), Dropped);
   // The leading one, and a carry from rounding, add to the exponent's field.
-  return B.CreateBinaryIntrinsic(
-      Intrinsic::umin, B.CreateAdd(B.CreateShl(Field, Precision - 1), Rounded),
+  return gpu::emitUMin(
+      B, B.CreateAdd(B.CreateShl(Field, Precision - 1), Rounded),
       B.getInt64(APFloat::getInf(Format).bitcastToAPInt().getZExtValue()));
 }
 
@@ -343,4 +342,14 @@ sums::getHelper(Module &M, const Twine &Name, ArrayRef<Type *> Parameters,
   Body(B, *F);
   B.CreateRetVoid();
   return F;
+}
+
+Function *
+sums::getFold(Module &M, const Twine &Name,
+              function_ref<void(IRBuilderBase &, Value *, Value *)> Body) {
+  Type *Pointer = PointerType::getUnqual(M.getContext());
+  return getHelper(M, Name, {Pointer, Pointer},
+                   [&](IRBuilderBase &B, Function &F) {
+                     Body(B, F.getArg(0), F.getArg(1));
+                   });
 }

@@ -107,6 +107,10 @@ std::string getFormatName(Type *Ty);
 Function *getHelper(Module &M, const Twine &Name, ArrayRef<Type *> Parameters,
                     function_ref<void(IRBuilderBase &, Function &)> Body);
 
+/// Likewise for a helper that takes two pointers, which \p Body gets.
+Function *getFold(Module &M, const Twine &Name,
+                  function_ref<void(IRBuilderBase &, Value *, Value *)> Body);
+
 } // namespace llvm::omp::sums
 
 #endif // LLVM_LIB_FRONTEND_OPENMP_OMPSUMTOTAL_H

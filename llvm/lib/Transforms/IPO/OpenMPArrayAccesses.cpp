@@ -56,6 +56,15 @@ bool gpu::isOnlyStart(Instruction &Fork, const Function &Region) {
                              : Region.hasOneUse();
 }
 
+int64_t gpu::getMemberOffset(const DataLayout &DL, Type *Aggregate,
+                             ArrayRef<unsigned> Indices) {
+  IRBuilder<> B(Aggregate->getContext());
+  SmallVector<Value *> Operands = {B.getInt32(0)};
+  for (const unsigned Index : Indices)
+    Operands.push_back(B.getInt32(Index));
+  return DL.getIndexedOffsetInType(Aggregate, Operands);
+}
+
 namespace {
 
 class AccessFinder {
@@ -101,14 +110,6 @@ private:
   bool covers(Type *Ty, int64_t Offset) const {
     return Offset >= 0 &&
            static_cast<uint64_t>(Offset) < DL.getTypeStoreSize(Ty);
-  }
-
-  int64_t getOffset(Type *Aggregate, ArrayRef<unsigned> Indices) const {
-    IRBuilder<> B(Item.getContext());
-    SmallVector<Value *> Operands = {B.getInt32(0)};
-    for (const unsigned Index : Indices)
-      Operands.push_back(B.getInt32(Index));
-    return DL.getIndexedOffsetInType(Aggregate, Operands);
   }
 
   /// The path of an aggregate or of memory that has \p V at its start.
@@ -197,12 +198,13 @@ private:
       return followPart(I, Steps);
     if (auto *Extract = dyn_cast<ExtractValueInst>(I))
       return followPart(
-          I, shift(Steps, -getOffset(U->getType(), Extract->getIndices())));
+          I, shift(Steps,
+                   -getMemberOffset(DL, U->getType(), Extract->getIndices())));
     if (auto *Insert = dyn_cast<InsertValueInst>(I);
         Insert && U.get() == Insert->getAggregateOperand()) {
       if (!covers(Insert->getInsertedValueOperand()->getType(),
                   Steps.front() -
-                      getOffset(I->getType(), Insert->getIndices())))
+                      getMemberOffset(DL, I->getType(), Insert->getIndices())))
         follow(I, Steps);
       return true;
     }
@@ -254,7 +256,7 @@ private:
                             getHoldingPath(U.get(), Steps));
     if (auto *Insert = dyn_cast<InsertValueInst>(I)) {
       follow(I, shift(getHoldingPath(U.get(), Steps),
-                      getOffset(I->getType(), Insert->getIndices())));
+                      getMemberOffset(DL, I->getType(), Insert->getIndices())));
       return true;
     }
     if (const Use *Region = getHostRegion(*I)) {

@@ -32,6 +32,10 @@ struct ArrayAccesses {
 
 ArrayAccesses findAccesses(ItemCall &Item);
 
+/// The byte at which extractvalue and insertvalue find the member \p Indices.
+int64_t getMemberOffset(const DataLayout &DL, Type *Aggregate,
+                        ArrayRef<unsigned> Indices);
+
 /// The region of \p I, if that is a fork.
 Function *getForkedRegion(Instruction &I);
 

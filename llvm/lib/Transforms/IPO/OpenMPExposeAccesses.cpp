@@ -27,7 +27,8 @@ using namespace llvm::omp::gpu;
 
 #define DEBUG_TYPE "openmp-reductions"
 
-STATISTIC(NumInlined, "Number of calls inlined to see what they do with bins");
+STATISTIC(NumInlined,
+          "Number of calls inlined to see what they do with an item");
 
 /// How deep the calls may be that an array is passed through.
 static constexpr unsigned MaxRounds = 16;
@@ -41,6 +42,12 @@ bool gpu::isWanted(const ItemCall &Item, Wanted Kind) {
   return Kind == Wanted::Sums
              ? Description.Sum == SumForm::Numbers
              : mayGetBins(Description, Item.getConstruct()->getPurpose());
+}
+
+SmallVector<ItemCall *> gpu::getWantedItems(const Module &M, Wanted Kind) {
+  SmallVector<ItemCall *> Items = getCalls<ItemCall>(M);
+  erase_if(Items, [&](const ItemCall *Item) { return !isWanted(*Item, Kind); });
+  return Items;
 }
 
 void gpu::moveToStack(CallBase &Call) {
@@ -184,7 +191,7 @@ public:
     for (unsigned Round = 0; Round != MaxRounds && inlineOneLevel(); ++Round)
       ;
     mergeAddresses();
-    for (ItemCall *Item : getCandidates())
+    for (ItemCall *Item : getWantedItems(M, Kind))
       mergeLoads(findAccesses(*Item));
     for (Function *F : Involved) {
       runPass(InstSimplifyPass(), *F);
@@ -203,13 +210,6 @@ private:
     FAM.invalidate(F, PreservedAnalyses::none());
   }
 
-  SmallVector<ItemCall *> getCandidates() const {
-    SmallVector<ItemCall *> Items = getCalls<ItemCall>(M);
-    erase_if(Items,
-             [&](const ItemCall *Item) { return !isWanted(*Item, Kind); });
-    return Items;
-  }
-
   /// What stands in the way of the search.
   struct Obstacles {
     SetVector<CallBase *> Calls;
@@ -224,7 +224,10 @@ private:
       if (auto *Call = dyn_cast<CallBase>(I); Call && canInline(*Call))
         Found.Calls.insert(Call);
     for (LoadInst *Load : Accesses.Loads) {
-      findValueCalls(*Load, Found.Calls);
+      if (Kind == Wanted::Sums)
+        findHiddenCopies(*Load, Found.Calls, Found.Variables);
+      else
+        findValueCalls(*Load, Found.Calls);
       if (auto *Choice = dyn_cast<PHINode>(Load->getPointerOperand()))
         Found.Choices.insert(Choice);
     }
@@ -237,15 +240,13 @@ private:
       else if (isa<MemTransferInst>(I))
         findHiddenCopies(*I, Found.Calls, Found.Variables);
     }
-    for (LoadInst *Load : Accesses.Loads)
-      findHiddenCopies(*Load, Found.Calls, Found.Variables);
   }
 
   /// \returns whether anything has changed.
   bool inlineOneLevel() {
     SetVector<Function *> Changed;
     Obstacles Found;
-    for (ItemCall *Item : getCandidates()) {
+    for (ItemCall *Item : getWantedItems(M, Kind)) {
       const ArrayAccesses Accesses = findAccesses(*Item);
       SmallVector<Function *> Reached = {Item->getFunction()};
       append_range(Reached, make_second_range(Accesses.Forks));
@@ -310,7 +311,7 @@ private:
   /// volatile meanwhile, or one update would take its old value from another.
   void mergeAddresses() {
     SmallVector<WeakVH> Pinned;
-    for (ItemCall *Item : getCandidates()) {
+    for (ItemCall *Item : getWantedItems(M, Kind)) {
       const ArrayAccesses Accesses = findAccesses(*Item);
       Pinned.append(Accesses.Loads.begin(), Accesses.Loads.end());
       Pinned.append(Accesses.Stores.begin(), Accesses.Stores.end());

@@ -18,6 +18,7 @@ namespace llvm::omp::gpu {
 enum class Wanted { Bins, Sums };
 
 bool isWanted(const ItemCall &Item, Wanted Kind);
+SmallVector<ItemCall *> getWantedItems(const Module &M, Wanted Kind);
 
 /// Bring the code that uses such items into the form in which findAccesses and
 /// the searches for updates understand it: inline the functions that they are

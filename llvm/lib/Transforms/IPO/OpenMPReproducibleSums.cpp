@@ -197,9 +197,7 @@ PreservedAnalyses OpenMPReproducibleSumsPass::run(Module &M,
   exposeAccesses(M, FAM, Wanted::Sums);
 
   // A list of uses has the latest first.
-  SmallVector<ItemCall *> Items(reverse(getCalls<ItemCall>(M)));
-  erase_if(Items,
-           [](ItemCall *Item) { return !isWanted(*Item, Wanted::Sums); });
+  const SmallVector<ItemCall *> Items(reverse(getWantedItems(M, Wanted::Sums)));
   SmallPtrSet<ItemCall *, 8> Inner;
   for (ItemCall *Item : Items)
     for (ItemCall *Other : findAccesses(*Item).InnerItems)

@@ -89,11 +89,7 @@ static std::optional<Part> findEarlierPlace(Instruction &I, Part P) {
                : In(1, P.Offset - Start);
   };
   auto GetStart = [&](ArrayRef<unsigned> Path) {
-    IRBuilder<> B(I.getContext());
-    SmallVector<Value *> Indices = {B.getInt32(0)};
-    for (const unsigned Index : Path)
-      Indices.push_back(B.getInt32(Index));
-    return DL.getIndexedOffsetInType(I.getOperand(0)->getType(), Indices);
+    return getMemberOffset(DL, I.getOperand(0)->getType(), Path);
   };
 
   if (const auto *Extract = dyn_cast<ExtractValueInst>(&I))
